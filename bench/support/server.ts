@@ -1,18 +1,18 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import http from 'node:http';
 import { fileURLToPath } from 'node:url';
+import { Pool } from 'undici';
 import type { Storage } from '../../test/support/databases.ts';
 
 const PROGRAM = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
-const agent = new http.Agent({ keepAlive: true });
 
 /** The built product with its default settings, and a client that costs little of the machine. */
 export class BenchServer {
   readonly admin = randomBytes(24).toString('hex');
   url = '';
   child!: ChildProcess;
+  #connections!: Pool;
 
   async start({ data, database }: Storage): Promise<this> {
     const args = [
@@ -30,25 +30,40 @@ export class BenchServer {
     this.child = spawn(process.execPath, args, { env, stdio: ['ignore', 'pipe', 'inherit'] });
     const [line] = await once(this.child.stdout!, 'data');
     this.url = /http:\S+/.exec(String(line))![0];
+    this.#connections = new Pool(this.url, { headersTimeout: 0, bodyTimeout: 0 });
     return this;
   }
 
   async stop(): Promise<void> {
     this.child.kill();
     await once(this.child, 'exit');
+    await this.#connections.destroy();
   }
 
+  /** `url` is one of this server's. */
   send(token: string, method: string, url: string, body?: string, type = 'application/json'): Promise<string> {
+    const headers = ['authorization', `Bearer ${token}`];
+    if (body) headers.push('content-type', type);
+    const chunks: Buffer[] = [];
+    let status = 0;
+    // Without a stream for each answer, which would take from the server's share of the cores.
     return new Promise((resolve, reject) => {
-      const headers = { authorization: `Bearer ${token}`, ...(body && { 'content-type': type }) };
-      const request = http.request(url, { method, agent, headers }, (response) => {
-        let text = '';
-        response.setEncoding('utf8').on('data', (chunk) => {
-          text += chunk;
-        });
-        response.on('end', () => (response.statusCode! < 300 ? resolve(text) : reject(new Error(`${url}: ${text}`))));
-      });
-      request.on('error', reject).end(body);
+      this.#connections.dispatch(
+        { method, path: url.slice(this.url.length), headers, body },
+        {
+          onRequestStart() {},
+          onResponseStart(_, statusCode) {
+            status = statusCode;
+          },
+          onResponseData: (_, chunk) => void chunks.push(chunk),
+          onResponseEnd() {
+            const text = Buffer.concat(chunks).toString();
+            if (status < 300) resolve(text);
+            else reject(new Error(`${url}: ${text}`));
+          },
+          onResponseError: (_, error) => reject(error),
+        },
+      );
     });
   }
 

@@ -16,36 +16,28 @@ async function approve(server: BenchServer, token: string, task: string, action 
   return (await server.call<{ instance: Instance }>(token, 'POST', `/tasks/${task}/complete`, { action })).instance;
 }
 
-export const approvals: SetUp = async (storage) => {
-  const server = await new BenchServer().start(storage);
-  const [requester = '', ...approvers] = await Promise.all(['requester', ...APPROVERS].map((id) => server.hire(id)));
-  await deploy(server, 'three-steps.flow.yaml');
-  const start = { process: 'three-steps', data: { ref: 'load', amount: 1 } };
-  return {
-    async runCase() {
-      let instance = await server.call<Instance>(requester, 'POST', '/instances', start);
-      for (const token of approvers) instance = await approve(server, token, instance.tasks[0]!.id);
-      assert.equal(instance.outcome, 'approved');
-    },
-    stop: () => server.stop(),
+function threeTasks(file: string, process: string, action: string, outcome: string | null): SetUp {
+  return async (storage) => {
+    const server = await new BenchServer().start(storage);
+    const [requester = '', ...approvers] = await Promise.all(['requester', ...APPROVERS].map((id) => server.hire(id)));
+    await deploy(server, file);
+    const start = { process, data: { ref: 'load', amount: 1 } };
+    return {
+      async runCase() {
+        let instance = await server.call<Instance>(requester, 'POST', '/instances', start);
+        for (const token of approvers) instance = await approve(server, token, instance.tasks[0]!.id, action);
+        assert.equal(instance.status, 'completed');
+        assert.equal(instance.outcome, outcome);
+      },
+      stop: () => server.stop(),
+    };
   };
-};
+}
+
+export const approvals = threeTasks('three-steps.flow.yaml', 'three-steps', 'approve', 'approved');
 
 /** The model that Operaton and bpmn-engine run. */
-export const bpmnTasks: SetUp = async (storage) => {
-  const server = await new BenchServer().start(storage);
-  const [requester = '', ...approvers] = await Promise.all(['requester', ...APPROVERS].map((id) => server.hire(id)));
-  await deploy(server, 'three-tasks.bpmn');
-  const start = { process: 'three-tasks', data: { ref: 'load', amount: 1 } };
-  return {
-    async runCase() {
-      let instance = await server.call<Instance>(requester, 'POST', '/instances', start);
-      for (const token of approvers) instance = await approve(server, token, instance.tasks[0]!.id, 'complete');
-      assert.equal(instance.status, 'completed');
-    },
-    stop: () => server.stop(),
-  };
-};
+export const bpmnTasks = threeTasks('three-tasks.bpmn', 'three-tasks', 'complete', null);
 
 /** Here a case is one SOAP request that creates a task, and that task's completion. */
 export const bpelTasks: SetUp = async (storage) => {

@@ -109,6 +109,7 @@ export async function createApp(services: Services): Promise<Api> {
   app.setErrorHandler(sendProblem);
   await app.register(cookie, { hook: false });
   app.decorateRequest('caller');
+  app.decorateRequest('identifiedAt');
   app.addHook('onRequest', (request) => authenticate(services, request));
   app.addHook('onRequest', rateLimit());
   app.addHook('onRequest', refuseUnknownQuery);

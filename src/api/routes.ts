@@ -43,6 +43,8 @@ declare module 'fastify' {
   }
   interface FastifyRequest {
     caller: Identity;
+    /** The catalog's `version` under which its token was found good, on a route that `rechecksInCommit`. */
+    identifiedAt?: number;
   }
 }
 

@@ -68,6 +68,7 @@ export class Catalog {
   readonly #database: Database;
   readonly #collections = new Map<string, Collection<unknown>>();
   #revision = 0;
+  #version = 0;
   /** How often the database's server has changed, and which of those servers the collections were loaded from. */
   #server = 0;
   #loadedFrom = 0;
@@ -77,6 +78,11 @@ export class Catalog {
   constructor(database: Database) {
     this.#database = database;
     database.listen(OTHER_SERVER, () => this.#server++);
+  }
+
+  /** Grows whenever this node's copy changes. Unlike a revision, it never comes again after a failover. */
+  get version(): number {
+    return this.#version;
   }
 
   collection<Value>(name: string): Collection<Value> {
@@ -110,12 +116,14 @@ export class Catalog {
       for (const collection of this.#collections.values()) collection.clear();
       this.#revision = 0;
       this.#loadedFrom = server;
+      this.#version++;
     }
     // Another load may have overtaken this one.
     const known = this.#revision;
     for (const row of rows) {
       if (row.revision <= known) continue;
       this.collection(row.shelf).load(row);
+      this.#version++;
       this.#revision = Math.max(this.#revision, row.revision);
     }
   }

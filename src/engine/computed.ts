@@ -31,6 +31,8 @@ export class Computed {
   now?: number;
   /** Large values that its steps have made, by hash. */
   readonly largeValues = new Map<string, string>();
+  /** The text of the pages that its saves have made, by name. */
+  readonly pages = new Map<string, string>();
   /** The instance on which a step passed its limit. */
   overLimit?: string;
   #entries: Entry[] = [];

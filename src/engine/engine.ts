@@ -15,11 +15,11 @@ import { deleteExpired } from './housekeeping.ts';
 import type { Once } from './idempotency.ts';
 import { incidentProjection } from './incidents.ts';
 import { Instance } from './instance.ts';
-import { largeValueProjection } from './large-values.ts';
 import { Loop, type Round } from './loop.ts';
 import type { Threads } from './machine-job.ts';
 import { newId } from './new-id.ts';
 import { Outbox } from './outbox.ts';
+import { PageStore } from './page-store.ts';
 import type { Observer, Projection } from './projection.ts';
 import { InstanceRun } from './run.ts';
 import { Scheduler } from './scheduler.ts';
@@ -69,13 +69,12 @@ export class Engine {
   readonly scheduler: Scheduler;
   readonly schedules: Schedules;
   readonly watchers: Watchers;
+  readonly pages: PageStore;
   readonly projections: Projection[];
   readonly observers: Observer[] = [];
   readonly newId = newId;
   /** Known once the server listens. */
   baseUrl = 'http://localhost';
-  /** Set by the task manager. */
-  openTasksOf: (instance: Instance) => ReadonlyMap<string, { owner: string | null }> = () => new Map();
   /** Set by the service that undoes steps. */
   startUndoing: (of: InstanceRun, work: Undoing[]) => Promise<unknown> = async () => undefined;
   readonly loops: Loop[] = [];
@@ -96,11 +95,11 @@ export class Engine {
     this.scheduler = new Scheduler(this);
     this.schedules = new Schedules(this);
     this.watchers = new Watchers(this);
+    this.pages = new PageStore(database);
     this.projections = [
       this.outbox,
       subscriptionProjection,
       incidentProjection,
-      largeValueProjection,
       new Children(this),
       eventProjection(this),
     ];
@@ -116,10 +115,6 @@ export class Engine {
     const loop = new Loop(name, this.log, round);
     this.loops.push(loop);
     return loop;
-  }
-
-  holderOf(instance: Instance, taskKey: string): string | null {
-    return this.openTasksOf(instance).get(taskKey)?.owner ?? null;
   }
 
   /** Runs a command in the next commit, or in a later one if it takes a heavy step. */
@@ -146,7 +141,10 @@ export class Engine {
   /** Locks an instance, to step it. */
   async open(work: Work, id: string): Promise<InstanceRun | undefined> {
     const row = await work.instanceRow(id);
-    return row && new InstanceRun(this, work, row, await this.processOf(work, row));
+    if (!row) return undefined;
+    const run = new InstanceRun(this, work, row, await this.processOf(work, row));
+    if (run.meta.paged && !(await this.pages.load(work, run))) throw lostPages(id);
+    return run;
   }
 
   /** As `open`, but refuses one that does not exist or that `viewer` may not see. */
@@ -161,7 +159,11 @@ export class Engine {
   }
 
   async instanceOf(row: InstanceRow): Promise<Instance> {
-    return new Instance(row, await this.processOf(this.database, row), this);
+    const instance = new Instance(row, await this.processOf(this.database, row), this);
+    if (!instance.meta.paged || (await this.pages.load(this.database, instance))) return instance;
+    const [later] = await this.database.all<InstanceRow>('SELECT * FROM instances WHERE id = ?', row.id);
+    if (!later || later.ledger === row.ledger) throw lostPages(row.id);
+    return this.instanceOf(later);
   }
 
   /** A process that cannot be loaded spoils no list, and its instances can still be ended. */
@@ -206,4 +208,8 @@ export class Engine {
     await underWay();
     await this.committer.drain();
   }
+}
+
+function lostPages(instance: string): Error {
+  return new Error(`Some pages of the instance ${instance} are missing from the database.`);
 }

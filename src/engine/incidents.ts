@@ -15,9 +15,9 @@ const ENGINE_ERROR = 'engine-error';
 export const incidentProjection: Projection = {
   sync(run, waits) {
     const { id, work, meta, row } = run;
-    const alerts = new Map(
-      waitsOfKind(waits, 'alert').map((alert) => [sha256(`${alert.key} ${alert.message}`).slice(0, 12), alert]),
-    );
+    const raised = waitsOfKind(waits, 'alert');
+    if (raised.length === 0 && meta.failure === undefined && !meta.kept.incidents) return;
+    const alerts = new Map(raised.map((alert) => [sha256(`${alert.key} ${alert.message}`).slice(0, 12), alert]));
     const wanted = [...alerts.keys(), ...(meta.failure === undefined ? [] : [ENGINE_ERROR])];
     const { added, removed } = diffProjected(run, 'incidents', wanted);
     for (const key of removed) work.changes.remove(incidents, { id: `${id}-${key}` });

@@ -1,6 +1,7 @@
 import { audiencesWith, type Caller, type DirectoryView, mayMend } from '../kernel/directory.ts';
 import type { Input, InstanceView, Wait } from '../kernel/machine.ts';
 import type { Deployments, LoadedProcess } from './deployments.ts';
+import { itemsIn, joinPages, type Paged, type Pages } from './pages.ts';
 import type { InstanceRow, Relation } from './tables.ts';
 
 /** The engine's own record of an instance, stored beside the machine's state. */
@@ -14,6 +15,8 @@ export type InstanceMeta = {
   involved: [person: string, relation: Relation][];
   /** What each projection has stored for it, by the projection's name. */
   kept: Record<string, unknown>;
+  /** What is stored in pages, and not in the row. */
+  paged?: { state?: Paged[]; tasks?: string[]; involved?: string[] };
   /** Inputs that wait for the scheduler, oldest first. */
   mailbox?: Input[];
   /** A stored message matches one of its subscriptions. */
@@ -25,6 +28,9 @@ export type InstanceMeta = {
   /** A heavy step is being computed for it, and other steps wait. */
   reserved?: { by: string; until: number };
 };
+
+/** What the task manager records of an open task. The engine knows only this much of it. */
+export type TaskEntry = { owner: string | null };
 
 /** The state of an instance whose first step has not been taken. */
 export const UNSTARTED = 'null';
@@ -38,14 +44,19 @@ export function isActive({ status }: InstanceRow, { failure }: InstanceMeta): bo
   return status === 'running' && failure === undefined;
 }
 
+const NO_PAGES: Pages = new Map();
+
 /** An instance as it was read. */
 export class Instance {
   readonly row: InstanceRow;
   readonly meta: InstanceMeta;
+  /** Those that its meta names. */
+  pages = NO_PAGES;
   protected loaded: LoadedProcess;
   /** Undefined until it is first asked for. */
   protected machineState: unknown;
   protected knownWaits?: Wait[];
+  #openTasks?: Map<string, TaskEntry>;
   readonly #directory: DirectoryView;
   readonly #deployments: Deployments;
 
@@ -73,7 +84,8 @@ export class Instance {
   get state(): unknown {
     if (this.machineState !== undefined) return this.machineState;
     if (this.isUnstarted) throw new Error('Its first step has not been taken.');
-    const state = JSON.parse(this.row.state);
+    const paged = this.meta.paged?.state;
+    const state = paged ? joinPages(this.row.state, paged, this.pages) : JSON.parse(this.row.state);
     const { format = 1, language } = this.loaded.machine;
     if ((state.format ?? 1) !== format)
       throw new Error(
@@ -81,6 +93,25 @@ export class Instance {
       );
     this.machineState = state;
     return state;
+  }
+
+  /** The JSON of its whole state, as it was last saved. */
+  savedState(): string {
+    const paged = this.meta.paged?.state;
+    return paged ? JSON.stringify(joinPages(this.row.state, paged, this.pages)) : this.row.state;
+  }
+
+  takePages(pages: Pages): void {
+    const { meta } = this;
+    this.pages = pages;
+    if (meta.paged?.tasks) meta.kept.tasks = itemsIn(meta.paged.tasks, pages);
+    if (meta.paged?.involved) meta.involved = itemsIn(meta.paged.involved, pages) as InstanceMeta['involved'];
+  }
+
+  /** By key, oldest first. A run stores what is here when it is saved. */
+  get openTasks(): Map<string, TaskEntry> {
+    this.#openTasks ??= new Map(this.meta.kept.tasks as [string, TaskEntry][] | undefined);
+    return this.#openTasks;
   }
 
   get isUnstarted(): boolean {

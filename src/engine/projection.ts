@@ -25,7 +25,7 @@ export function diffProjected(
   wanted: string[],
 ): { added: string[]; removed: string[] } {
   const kept = projectedIds(run, name);
-  if (kept.length === 0 && wanted.length === 0) return { added: [], removed: [] };
+  if (kept.length === wanted.length && kept.every((id, at) => id === wanted[at])) return { added: [], removed: [] };
   const [before, after] = [new Set(kept), new Set(wanted)];
   run.meta.kept[name] = after.size > 0 ? [...after] : undefined;
   return { added: [...after].filter((id) => !before.has(id)), removed: kept.filter((id) => !after.has(id)) };

@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { Caller } from '../kernel/directory.ts';
 import { chainHash, type StoredEvent } from '../kernel/history.ts';
+import { isoTime } from '../kernel/iso-time.ts';
 import type { JsonObject } from '../kernel/json.ts';
+import { MAX_STATE_BYTES } from '../kernel/limits.ts';
 import type {
   Effect,
   HistoryEvent,
@@ -17,12 +19,16 @@ import { storableText } from '../storage/database.ts';
 import type { LoadedProcess } from './deployments.ts';
 import type { Engine } from './engine.ts';
 import { Instance, type InstanceMeta, UNSTARTED } from './instance.ts';
+import { storeLargeValues } from './large-values.ts';
+import { pagedLengthOf } from './page-store.ts';
 import { searchTextOf } from './search.ts';
 import { refOf, Stepper } from './stepper.ts';
 import { history, type InstanceRow, involvements, type Relation } from './tables.ts';
 import type { Work } from './work.ts';
 
 const NOBODY = { id: '', admin: false };
+/** Most steps involve a person or two, for which an index of all would not pay. */
+const LOOKUPS_BEFORE_INDEX = 8;
 
 /** An instance that is locked and being stepped. Nothing is stored until `save`. */
 export class InstanceRun extends Instance {
@@ -35,6 +41,7 @@ export class InstanceRun extends Instance {
   #hadEnded: boolean;
   /** `meta.involved` for looking up, since one step can involve thousands. */
   #involved?: Set<string>;
+  #lookups = 0;
 
   readonly #stepper: Stepper;
 
@@ -47,7 +54,7 @@ export class InstanceRun extends Instance {
   ): InstanceRun {
     const run = InstanceRun.unstarted(engine, work, process, input.type === 'start' ? input.actor.id : null);
     if (input.type === 'start') run.row.parent = input.parent ?? null;
-    run.#begin(input.type === 'start' ? { ...input, salt: work.computed.draw(randomUUID) } : input);
+    run.#begin(input.type === 'start' ? { salt: work.computed.draw(randomUUID), ...input } : input);
     return run;
   }
 
@@ -152,11 +159,18 @@ export class InstanceRun extends Instance {
   }
 
   involve(person: string, relation: Relation): void {
-    this.#involved ??= new Set(this.meta.involved.map(([other, how]) => `${how} ${other}`));
-    if (this.#involved.has(`${relation} ${person}`)) return;
-    this.#involved.add(`${relation} ${person}`);
+    if (this.#isInvolved(person, relation)) return;
+    this.#involved?.add(`${relation} ${person}`);
     this.meta.involved.push([person, relation]);
     this.work.changes.put(involvements, { person, instance: this.id, relation });
+  }
+
+  #isInvolved(person: string, relation: Relation): boolean {
+    const { involved } = this.meta;
+    if (++this.#lookups <= LOOKUPS_BEFORE_INDEX)
+      return involved.some((one) => one[0] === person && one[1] === relation);
+    this.#involved ??= new Set(involved.map(([other, how]) => `${how} ${other}`));
+    return this.#involved.has(`${relation} ${person}`);
   }
 
   /** Undoes `involve`. */
@@ -178,22 +192,27 @@ export class InstanceRun extends Instance {
     this.machineState = state;
     this.knownWaits = undefined;
     for (const event of events) this.note(event, event.actor || event.worker ? by : undefined);
-    this.#effects = this.#effects.concat(effects);
+    for (const effect of effects) this.#effects.push(effect);
     if (ending) this.end(ending.status, ending.outcome);
   }
 
   /** Stores the state, its effects, its history, and rows for just what it now waits for. */
   async save(): Promise<void> {
     const { row, work, engine } = this;
-    if (this.machineState !== undefined) row.state = JSON.stringify(this.machineState);
-    this.#stepper.startFrom(row.state);
+    if (this.machineState !== undefined) row.state = engine.pages.storeState(this, this.machineState);
+    if (row.state.length + pagedLengthOf(this) + storeLargeValues(this) > MAX_STATE_BYTES)
+      throw new Refusal('too-large', `An instance may hold ${MAX_STATE_BYTES / 2 ** 20} MB of state.`);
+    this.#stepper.startFrom();
     const effects = this.#effects.splice(0);
     for (const effect of effects) {
       if (effect.type === 'involve') this.involve(effect.person, effect.as);
       else if (effect.type === 'call') engine.outbox.addCall(this, effect);
     }
     const waits = [...this.waits];
-    for (const projection of engine.projections) await projection.sync(this, waits, effects);
+    for (const projection of engine.projections) {
+      const underWay = projection.sync(this, waits, effects);
+      if (underWay) await underWay;
+    }
     if (this.hasEnded && !this.#hadEnded)
       this.note({ type: `instance.${row.status}`, outcome: row.outcome ?? undefined });
     this.#hadEnded = this.hasEnded;
@@ -202,10 +221,13 @@ export class InstanceRun extends Instance {
     if (events.length > 0) row.search = this.searchText;
     row.updated_at = work.now;
     row.wake_at = this.isActive ? this.#nextWake(waits) : null;
-    row.ledger = JSON.stringify(this.meta);
+    row.ledger = engine.pages.storeMeta(this);
     work.saveInstance({ ...row });
     if (row.wake_at !== null) engine.scheduler.expect(work, row.wake_at);
-    for (const observer of engine.observers) await observer(this, events);
+    for (const observer of engine.observers) {
+      const underWay = observer(this, events);
+      if (underWay) await underWay;
+    }
     for (const effect of effects) {
       if (effect.type === 'reply') await engine.exchanges.reply(work, effect.exchange, { answer: effect.payload });
     }
@@ -233,11 +255,13 @@ export class InstanceRun extends Instance {
   #writeHistory(): StoredEvent[] {
     const { meta, work } = this;
     if (this.#events.length === 0) return [];
-    const at = new Date(work.now).toISOString();
+    const at = isoTime(work.now);
     const events = this.#events.splice(0).map((event) => {
-      const numbered = { seq: ++meta.seq, at, ...event };
-      meta.hash = chainHash(meta.hash, numbered);
-      return Object.assign(numbered, { hash: meta.hash });
+      const stored = { seq: ++meta.seq, at } as StoredEvent;
+      for (const name in event) if (event[name] !== undefined) stored[name] = event[name];
+      meta.hash = chainHash(meta.hash, stored);
+      stored.hash = meta.hash;
+      return stored;
     });
     work.changes.put(history, { instance: this.id, last_seq: meta.seq, events: JSON.stringify(events) });
     return events;

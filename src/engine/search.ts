@@ -9,9 +9,17 @@ const SEARCHED_CHARACTERS = 4000;
 
 /** What is stored for searching: the values, in lower case. */
 export function searchTextOf(value: Json | undefined): string {
-  const words = (part: Json | undefined): string =>
-    typeof part === 'object' && part !== null ? Object.values(part).map(words).join(' ') : String(part ?? '');
-  return words(value).slice(0, SEARCHED_CHARACTERS).toLowerCase();
+  return wordsOf(value).slice(0, SEARCHED_CHARACTERS).toLowerCase();
+}
+
+function wordsOf(value: Json | undefined): string {
+  if (typeof value !== 'object' || value === null) return `${value ?? ''}`;
+  let words: string | undefined;
+  for (const part of Array.isArray(value) ? value : Object.values(value)) {
+    words = words === undefined ? wordsOf(part) : `${words} ${wordsOf(part)}`;
+    if (words.length >= SEARCHED_CHARACTERS) break;
+  }
+  return words ?? '';
 }
 
 /**

@@ -16,8 +16,11 @@ export class Stepper {
   readonly #run: InstanceRun;
   readonly #now: number;
   readonly #isStored: boolean;
-  /** A state as JSON, and the calls since. A machine changes its state in place, so another thread starts from here. */
-  #base: { process: ProcessRef; state: string; calls: string[] };
+  /**
+   * A state as JSON, unless that is the saved one, and the calls since. A machine changes its state in place, so another
+   * thread starts from here.
+   */
+  #base: { process: ProcessRef; state?: string; calls: string[] };
 
   constructor(run: InstanceRun, isStored: boolean) {
     const { row, work } = run;
@@ -25,7 +28,7 @@ export class Stepper {
     this.#isStored = isStored;
     const pinned = work.computed.now;
     this.#now = pinned === undefined ? work.now : Math.max(pinned, isStored ? row.updated_at : 0);
-    this.#base = { process: refOf(row), state: row.state, calls: [] };
+    this.#base = { process: refOf(row), state: undefined, calls: [] };
   }
 
   get context(): StepContext {
@@ -39,11 +42,11 @@ export class Stepper {
       now: this.#now,
       fuel,
       directory,
-      holderOf: (key) => run.engine.holderOf(run, key),
+      holderOf: (key) => run.openTasks.get(key)?.owner ?? null,
     };
   }
 
-  startFrom(state: string, process: ProcessRef = this.#run.row): void {
+  startFrom(state?: string, process: ProcessRef = this.#run.row): void {
     this.#base = { process: refOf(process), state, calls: [] };
   }
 
@@ -69,12 +72,17 @@ export class Stepper {
     return step === TOO_HEAVY ? this.#setAside() : step;
   }
 
+  get #baseState(): string {
+    this.#base.state ??= this.#run.savedState();
+    return this.#base.state;
+  }
+
   /** All that a step rests on, but for the directory, whose revision is added if the step reads it. */
   get #key(): string[] {
-    const { process, state, calls } = this.#base;
-    const { id, engine } = this.#run;
-    const holders = Array.from(engine.openTasksOf(this.#run), ([key, { owner }]) => [key, owner]);
-    return [id, JSON.stringify([process, holders]), state, ...calls];
+    const { process, calls } = this.#base;
+    const { id, openTasks } = this.#run;
+    const holders = Array.from(openTasks, ([key, { owner }]) => [key, owner]);
+    return [id, JSON.stringify([process, holders]), this.#baseState, ...calls];
   }
 
   #findComputed(): ComputedStep | undefined {
@@ -93,7 +101,7 @@ export class Stepper {
   #setAside(): never {
     const { engine, work, id } = this.#run;
     const { instance, baseUrl, now, fuel, holderOf } = this.context;
-    const job = { ...this.#base, context: { instance, baseUrl, now, fuel } };
+    const job = { ...this.#base, state: this.#baseState, context: { instance, baseUrl, now, fuel } };
     const key = this.#key;
     const { revision } = engine.directory;
     let hasReadDirectory = false;

@@ -1,4 +1,5 @@
 import { sha256 } from '../kernel/hash.ts';
+import type { Wait } from '../kernel/machine.ts';
 import { type Instance, waitsOfKind } from './instance.ts';
 import { diffProjected, type Projection, projectedIds } from './projection.ts';
 import type { InstanceRun } from './run.ts';
@@ -59,18 +60,22 @@ async function keepReservations(run: InstanceRun, topics: string[]): Promise<voi
 }
 
 export const subscriptionProjection: Projection = {
-  async sync(run, waits) {
+  sync(run, waits) {
     const watched = waitsOfKind(waits, 'watch').map(({ topic }) => topic);
     syncTopics(run, 'watches', watched);
-    const topicsOf = (later?: true): string[] =>
-      waitsOfKind(waits, 'message')
-        .filter((wait) => wait.later === later)
-        .map((wait) => messageTopic(run.row, wait.channel, wait.correlation));
-    const { added } = syncTopics(run, 'messages', topicsOf());
-    await keepReservations(run, topicsOf(true));
-    if (added.length === 0) return;
-    await run.work.lock(added.map(lockOfTopic));
-    const stored = await run.work.all('SELECT 1 FROM message_topics WHERE topic IN ? LIMIT 1', added);
-    if (stored.length > 0) run.meta.hasMail = true;
+    const messages = waitsOfKind(waits, 'message');
+    const { kept } = run.meta;
+    return messages.length > 0 || kept.messages || kept.later ? syncMessages(run, messages) : undefined;
   },
 };
+
+async function syncMessages(run: InstanceRun, waits: Extract<Wait, { kind: 'message' }>[]): Promise<void> {
+  const topicsOf = (later?: true): string[] =>
+    waits.filter((wait) => wait.later === later).map((wait) => messageTopic(run.row, wait.channel, wait.correlation));
+  const { added } = syncTopics(run, 'messages', topicsOf());
+  await keepReservations(run, topicsOf(true));
+  if (added.length === 0) return;
+  await run.work.lock(added.map(lockOfTopic));
+  const stored = await run.work.all('SELECT 1 FROM message_topics WHERE topic IN ? LIMIT 1', added);
+  if (stored.length > 0) run.meta.hasMail = true;
+}

@@ -34,6 +34,8 @@ export type Calendar = {
 
 /** The organisation as it is inside the current transaction. */
 export interface DirectoryView {
+  /** If it has one, all its answers stay the same for as long as this does. */
+  readonly revision?: number;
   person(id: string): Person | undefined;
   /** In their numbered order, inactive people included. Undefined for a role that does not exist. */
   members(role: string): readonly string[] | undefined;

@@ -10,7 +10,6 @@ import { Vault } from './secrets/vault.ts';
 import type { Settings } from './settings.ts';
 import { cancelledCalls } from './tasks/cancel-calls.ts';
 import { taskProjection } from './tasks/projection.ts';
-import { openTasksOf } from './tasks/task.ts';
 import { ThreadPool } from './threads/pool.ts';
 
 /** What every service builds on. */
@@ -50,7 +49,6 @@ export async function createCore({
   const engine = new Engine({ database, catalog, directory, machines, threads, log, messageTtlMs, fuel });
   engine.addProjection(taskProjection);
   engine.addProjection(cancelledCalls);
-  engine.openTasksOf = openTasksOf;
   await catalog.refresh();
   const accessNotices = new AccessNotices();
   const tokens = new Tokens(catalog, directory, accessNotices, settings.adminToken);

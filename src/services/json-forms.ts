@@ -9,8 +9,4 @@ export const timestamp = z.iso
   .datetime({ offset: true, abort: true })
   .refine((text) => /^\d/.test(new Date(text).toISOString()), 'must be in the years 0 to 9999 in UTC');
 
-export function isoTime(ms: number): string;
-export function isoTime(ms: number | undefined): string | undefined;
-export function isoTime(ms: number | undefined): string | undefined {
-  return ms === undefined ? undefined : new Date(ms).toISOString();
-}
+export { isoTime } from '../kernel/iso-time.ts';

@@ -74,7 +74,9 @@ export function isUnstorable(error: unknown): boolean {
   return error instanceof StorageError && error.kind === 'statement';
 }
 
+const MAY_BE_UNSTORABLE = /[\0\ud800-\udfff]/;
+
 /** Free text as both databases can hold it in a column of its own. JSON text is always safe as it is. */
 export function storableText(text: string): string {
-  return text.replace(/[\0\p{Surrogate}]/gu, '\uFFFD');
+  return MAY_BE_UNSTORABLE.test(text) ? text.replace(/[\0\p{Surrogate}]/gu, '\uFFFD') : text;
 }

@@ -18,6 +18,7 @@ export async function authenticate(services: Services, request: FastifyRequest):
   const known = rechecksInCommit && authorization !== undefined && identify(services, authorization);
   if (known && known.scope === 'all') {
     request.caller = known;
+    request.identifiedAt = catalog.version;
     return;
   }
   // Another node may have just revoked this token, or deployed what is asked for.
@@ -38,9 +39,15 @@ export async function authenticate(services: Services, request: FastifyRequest):
 }
 
 /** For the `admit` of a route that `rechecksInCommit`. */
-export function recheck(services: Services, { headers: { authorization }, caller }: FastifyRequest): () => void {
+export function recheck(services: Services, request: FastifyRequest): () => void {
+  const {
+    headers: { authorization },
+    caller,
+    identifiedAt,
+  } = request;
   return () => {
     if (authorization === undefined) return;
+    if (identifiedAt === services.engine.catalog.version && caller.expiresAt === undefined) return;
     const identity = identify(services, authorization);
     if (!identity) throw notAuthenticated();
     // Nothing else about a token can change.

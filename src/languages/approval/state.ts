@@ -167,8 +167,9 @@ export function taskOf(visit: Visit, person: string, directory: DirectoryView): 
 /** Adds `items` to the row that starts with `key`. */
 export function addToRow(rows: [string, ...string[]][], key: string, ...items: string[]): void {
   const row = rows.find(([first]) => first === key);
-  if (row) row.splice(1, row.length, ...new Set([...row.slice(1), ...items]));
-  else rows.push([key, ...items]);
+  if (!row) rows.push([key, ...items]);
+  else if (items.length > 1) row.splice(1, row.length, ...new Set([...row.slice(1), ...items]));
+  else for (const item of items) if (!row.includes(item, 1)) row.push(item);
 }
 
 export function rowOf(rows: [string, ...string[]][] | undefined, key: string): string[] | undefined {

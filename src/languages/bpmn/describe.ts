@@ -18,15 +18,16 @@ function shownTokens(tree: Tree): Token[] {
 
 export function viewOf(tree: Tree, viewer: Caller): InstanceView {
   const { state, root, process } = tree;
-  const steps = shownTokens(tree).flatMap((token) => {
+  const steps = new Set<string>();
+  for (const token of shownTokens(tree)) {
     const { id, children } = tree.elementOf(token);
-    return children.length > 0 && token.fault === undefined ? [] : id;
-  });
+    if (children.length === 0 || token.fault !== undefined) steps.add(id);
+  }
   return {
     title: state.key === undefined ? undefined : `${process.root.name ?? process.root.id}: ${state.key}`,
     key: state.key,
     data: (seesAll(tree, viewer) ? root.variables : viewer.id === state.initiator && state.given) || {},
-    steps: [...new Set(steps)],
+    steps: [...steps],
     withheld: seesAll(tree, viewer) ? undefined : ['dossier'],
   };
 }

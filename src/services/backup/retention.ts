@@ -1,5 +1,6 @@
 import { audit } from '../../engine/audit.ts';
-import { hasEnded, type InstanceMeta } from '../../engine/instance.ts';
+import type { Engine } from '../../engine/engine.ts';
+import { hasEnded } from '../../engine/instance.ts';
 import { type InstanceRow, instances, involvements } from '../../engine/tables.ts';
 import type { Work } from '../../engine/work.ts';
 import { taskIdBounds } from '../../kernel/ids.ts';
@@ -25,7 +26,7 @@ export function enforceRetention({ settings: { retainDays }, engine }: Core): vo
     const ids = rows.filter((row) => hasEnded(row) && row.updated_at < cutoff).map(({ id }) => id);
     if (ids.length > 0) {
       await engine.submit({ instances: ids }, async (work) => {
-        for (const id of ids) await erase(work, id);
+        for (const id of ids) await erase(engine, work, id);
         audit(work, {
           actor: RETENTION,
           action: 'instances.deleted',
@@ -45,12 +46,11 @@ export function enforceRetention({ settings: { retainDays }, engine }: Core): vo
   });
 }
 
-async function erase(work: Work, id: string): Promise<void> {
-  const row = await work.instanceRow(id);
-  if (!row) return;
+async function erase(engine: Engine, work: Work, id: string): Promise<void> {
+  const run = await engine.open(work, id);
+  if (!run) return;
   const { changes } = work;
-  const { involved }: InstanceMeta = JSON.parse(row.ledger);
-  for (const [person, relation] of involved) changes.remove(involvements, { person, instance: id, relation });
+  for (const [person, relation] of run.meta.involved) changes.remove(involvements, { person, instance: id, relation });
   await eraseTasks(work, id);
   for (const table of ['history', 'attachments', 'large_values'])
     changes.run(`DELETE FROM ${table} WHERE instance = ?`, id);

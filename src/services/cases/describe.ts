@@ -41,7 +41,7 @@ function readingOf(engine: Engine, instance: Instance, viewer: Caller): Reading 
     now: engine.database.now(),
     isActive: instance.isActive,
     abandonedJobs: abandonedJobs(instance),
-    holderOf: (key) => engine.holderOf(instance, key),
+    holderOf: (key) => instance.openTasks.get(key)?.owner ?? null,
   };
 }
 

@@ -51,7 +51,7 @@ export async function handOver(
 
   const stranded = await findStranded(engine, request, plan);
   const change = (run: InstanceRun): boolean => {
-    if (!run.row.state.includes(JSON.stringify(from))) return false;
+    if (!run.savedState().includes(JSON.stringify(from))) return false;
     run.feed({ type: 'command', name: 'hand-over', actor, args: { from, to } });
     return true;
   };
@@ -88,8 +88,9 @@ async function findStranded(engine: Engine, { from, to }: HandOver, plan: Succes
   for await (const instance of openInstances(engine)) {
     if (!isCase(instance) || !instance.isReadable) continue;
     const before = asCase(engine, instance);
-    const state: CaseState = JSON.parse(instance.row.state);
-    if (instance.row.state.includes(JSON.stringify(from)))
+    const text = instance.savedState();
+    const state: CaseState = JSON.parse(text);
+    if (text.includes(JSON.stringify(from)))
       handOverCase({ ...before, state, instance: instance.id, events: [], effects: [], moves: 0 }, admin, from, to);
     const step = vacantSteps({ ...before, state, directory }).find((one) => !vacantSteps(before).includes(one));
     if (step)

@@ -24,7 +24,7 @@ type Change = (run: InstanceRun) => boolean;
 
 /**
  * The ids of instances that have not ended. The scan takes a stretch of rows at a time, wanted or not, so that no query
- * holds up the server.
+ * holds up the server. One whose state is in pages may be `mentioning` anyone.
  */
 export async function findOpenInstances(
   { database }: Engine,
@@ -32,7 +32,8 @@ export async function findOpenInstances(
 ): Promise<string[]> {
   const pattern = mentioning === undefined ? '%' : containing(JSON.stringify(mentioning));
   const scope = process === undefined ? [] : [process];
-  const sql = `SELECT id, CASE WHEN status IN ('running', 'suspended') AND state LIKE ? ESCAPE '!' THEN 1 ELSE 0 END AS wanted
+  const sql = `SELECT id, CASE WHEN status IN ('running', 'suspended') AND (state LIKE ? ESCAPE '!' OR ledger LIKE '%"paged":%')
+    THEN 1 ELSE 0 END AS wanted
     FROM instances WHERE ${scope.length > 0 ? 'process = ? AND' : ''} id > ? ORDER BY id LIMIT ?`;
   const ids: string[] = [];
   for (let after: string | undefined = ''; after !== undefined; await nextTurn()) {

@@ -49,7 +49,7 @@ async function upgrade(engine: Engine, work: Work, id: string): Promise<void> {
   meta.involved = meta.involved.filter(([person, relation]) => relation !== 'copy' || readers.has(person));
   for (const reader of readers) run.involve(reader, 'copy');
   // Saving writes the open tasks afresh, but would also restart a finished case's retention time.
-  if (run.hasEnded) work.saveInstance({ ...row, search: run.searchText, ledger: JSON.stringify(meta) });
+  if (run.hasEnded) work.saveInstance({ ...row, search: run.searchText, ledger: engine.pages.storeMeta(run) });
   else await run.save();
   const steps = run.hasEnded ? [] : lateEdits(asCase(engine, run), history);
   if (steps.length > 0)

@@ -72,8 +72,9 @@ function waitsFor(spec: TaskSpec, covers: Cover[]): Wait[] {
 
 /** A change of hands that nobody asked for. The last owner's suspension must not hold up the next. */
 export function handTo(task: OpenTask, owner: string | null): void {
-  const state = owner === null ? 'READY' : 'RESERVED';
-  Object.assign(task, { owner, state, delegated: undefined, reservedFor: undefined, keptUntil: undefined });
+  task.state = owner === null ? 'READY' : 'RESERVED';
+  task.owner = owner;
+  task.delegated = task.reservedFor = task.keptUntil = undefined;
   if (task.extras) task.extras.suspension = undefined;
 }
 

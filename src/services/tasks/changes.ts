@@ -77,7 +77,9 @@ export const CHANGES: Partial<Record<TaskOperation, (act: Act) => void | Promise
 };
 
 function own({ task }: Act, owner: string | null, delegated?: true): void {
-  Object.assign(task, { owner, delegated, reservedFor: undefined, keptUntil: undefined });
+  task.owner = owner;
+  task.delegated = delegated;
+  task.reservedFor = task.keptUntil = undefined;
 }
 
 /** A substitute who starts on a task keeps it, like a delegate, although neither is a candidate. */

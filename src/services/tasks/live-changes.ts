@@ -14,12 +14,15 @@ const GATHER_MS = 150;
 /** PostgreSQL's limit on a notification is 8,000 bytes, and the text is escaped once more on its way. */
 const MAX_HINT_BYTES = 3800;
 const MAX_GATHERED = 100;
+/** More names than this would not fit in a hint. */
+const MAX_NAMED = MAX_HINT_BYTES / 4;
 
 /** Tells open pages, on every node, that something of theirs has changed. They then read it as usual. */
 export class LiveChanges {
   readonly listeners = new Set<Listener>();
   readonly #core: Core;
   #gathered = new Map<string, Change>();
+  #isCrowded = false;
 
   constructor(core: Core) {
     this.#core = core;
@@ -35,6 +38,11 @@ export class LiveChanges {
   #gather(run: InstanceRun, events: readonly StoredEvent[]): void {
     if (this.#gathered.size === 0) setTimeout(() => this.#publish(), GATHER_MS).unref();
     if (this.#gathered.size > MAX_GATHERED) return;
+    if (run.meta.involved.length > MAX_NAMED) {
+      this.#isCrowded = true;
+      this.#gathered.set(run.id, [run.id, [], []]);
+      return;
+    }
     const people = new Set([
       ...run.meta.involved.map(([person]) => person),
       ...[...openTasksOf(run).values()].flatMap(standInsOf),
@@ -46,8 +54,9 @@ export class LiveChanges {
 
   #publish(): void {
     const text = JSON.stringify([...this.#gathered.values()]);
-    const isTooMuch = this.#gathered.size > MAX_GATHERED || Buffer.byteLength(text) > MAX_HINT_BYTES;
+    const isTooMuch = this.#isCrowded || this.#gathered.size > MAX_GATHERED || Buffer.byteLength(text) > MAX_HINT_BYTES;
     this.#gathered = new Map();
+    this.#isCrowded = false;
     this.#core.engine.database.notify(HINT, isTooMuch ? '[]' : text);
   }
 

@@ -1,20 +1,21 @@
 import { requireActivePerson } from '../../engine/commands.ts';
 import type { Engine } from '../../engine/engine.ts';
 import type { Once } from '../../engine/idempotency.ts';
-import { waitsOfKind } from '../../engine/instance.ts';
 import type { InstanceRun } from '../../engine/run.ts';
 import type { Work } from '../../engine/work.ts';
 import { splitTaskId } from '../../kernel/ids.ts';
+import { isoTime } from '../../kernel/iso-time.ts';
 import type { HistoryEvent } from '../../kernel/machine.ts';
 import { Refusal } from '../../kernel/refusal.ts';
-import type { TaskOperation, TaskSpec, TaskState } from '../../kernel/task.ts';
+import type { TaskInput, TaskOperation, TaskSpec, TaskState } from '../../kernel/task.ts';
 import { CHANGES } from './changes.ts';
 import { authorise, illegalState, LIFE_CYCLE, noSuchTask } from './life-cycle.ts';
 import { removeNotification } from './notifications.ts';
 import { readTask } from './read.ts';
 import type { Act, TaskRequest } from './request.ts';
 import { listedWords, searchTextOfTask } from './rows.ts';
-import { openTasksOf, storeOpenTasks, type Task, taskOf } from './task.ts';
+import { settledSpecOf } from './settled.ts';
+import { editable, openTasksOf, type Task, taskOf } from './task.ts';
 
 export type { TaskRequest };
 /** `note` is the id of the comment or attachment concerned. */
@@ -42,11 +43,13 @@ export async function operateOnTask(engine: Engine, work: Work, request: TaskReq
   requireActivePerson(engine, actor);
   const run = await engine.open(work, instance);
   if (!run) throw noSuchTask(id);
-  await catchUp(run);
+  if (catchUp(run)) await run.save();
 
   const open = openTasksOf(run);
-  const [task, spec] = [open.get(key), specOf(run, key)];
-  if (!task || !spec) return operateWithoutSpec(run, request);
+  const entry = open.get(key);
+  const spec = entry && (settledSpecOf(entry) ?? specOf(run, key));
+  if (!entry || !spec) return operateWithoutSpec(run, request);
+  const task = editable(entry);
   const before = taskOf(run, spec, task);
   authorise(before, operation, actor, engine.directory);
   if (onlyIn && before.state !== onlyIn) throw illegalState(before, operation);
@@ -59,28 +62,32 @@ export async function operateOnTask(engine: Engine, work: Work, request: TaskReq
     task.closedAt = work.now;
     task.words = listedWords(searchTextOfTask(spec));
   }
-  storeOpenTasks(run, open);
+  open.set(key, task);
   tellMachine(act, before.state);
-  if (task.closedAt !== undefined && specOf(run, key))
+  const specAfter = specOf(run, key);
+  if (task.closedAt !== undefined && specAfter)
     throw new Refusal('conflict', `This task's process does not let you ${operation} it.`, {
       reason: 'operation-refused',
     });
   await run.save();
-  return { task: taskOf(run, specOf(run, key) ?? spec, task), run, note: act.request.note };
+  return { task: taskOf(run, specAfter ?? spec, task), run, note: act.request.note };
 }
 
-/** Nobody acts on a task that a change in the directory, or its caller's going, has already taken away. */
-async function catchUp(run: InstanceRun): Promise<void> {
-  if (!run.isActive) return;
+/**
+ * Nobody acts on a task that a change in the directory, or its caller's going, has already taken away.
+ * Gives whether there was anything to catch up with.
+ */
+function catchUp(run: InstanceRun): boolean {
+  if (!run.isActive) return false;
   const termination = run.meta.mailbox?.find(({ type }) => type === 'terminate');
   if (termination) run.feed(termination);
   else if (run.meta.revision !== run.engine.directory.revision) run.refresh();
-  else return;
-  await run.save();
+  else return false;
+  return true;
 }
 
 function specOf(run: InstanceRun, key: string): TaskSpec | undefined {
-  return waitsOfKind(run.waits, 'task').find((spec) => spec.key === key);
+  return run.waits.find((wait): wait is TaskSpec => wait.kind === 'task' && wait.key === key);
 }
 
 function tellMachine({ run, spec, task, request }: Act, stateBefore: TaskState): void {
@@ -92,8 +99,9 @@ function tellMachine({ run, spec, task, request }: Act, stateBefore: TaskState):
     actor: actor.id,
     comment,
     to,
-    ...(people && { users: people.users, roles: people.roles }),
-    ...(until !== undefined && { until: new Date(until).toISOString() }),
+    users: people?.users,
+    roles: people?.roles,
+    until: isoTime(until),
     priority,
     fault: fault?.name,
     note,
@@ -106,12 +114,32 @@ function tellMachine({ run, spec, task, request }: Act, stateBefore: TaskState):
     return;
   }
   const { state, owner } = task;
-  const details = { action, data, comment, next, people, priority, fault };
-  run.feed({ type: 'task', key: spec.key, operation, actor, state, owner, ...details }, ({ taskDetail }) => {
+  const { key } = spec;
+  const input: TaskInput = {
+    type: 'task',
+    key,
+    operation,
+    actor,
+    state,
+    owner,
+    action,
+    data,
+    comment,
+    next,
+    people,
+    priority,
+    fault,
+  };
+  run.feed(input, ({ taskDetail = {} }) => {
+    if (operation === 'complete') {
+      task.output = taskDetail.output;
+      task.action = (taskDetail.action as string | undefined) ?? action;
+    }
+    event.action = task.action;
     // The output is for the task's people, and the history for everyone in the case.
-    const { output, action: outcome = action, ...detail } = taskDetail ?? {};
-    if (operation === 'complete') Object.assign(task, { output, action: outcome });
-    return { action: task.action, ...detail, ...event };
+    for (const name in taskDetail)
+      if (name !== 'output' && name !== 'action' && taskDetail[name] !== undefined) event[name] ??= taskDetail[name];
+    return event;
   });
 }
 

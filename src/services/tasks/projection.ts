@@ -1,4 +1,5 @@
 import { waitsOfKind } from '../../engine/instance.ts';
+import { FEW_ITEMS } from '../../engine/pages.ts';
 import { diffProjected, type Projection } from '../../engine/projection.ts';
 import type { InstanceRun } from '../../engine/run.ts';
 import { sha256 } from '../../kernel/hash.ts';
@@ -9,15 +10,16 @@ import { storableText } from '../../storage/database.ts';
 import { assign, handTo } from './assignment.ts';
 import { sendNotification } from './notifications.ts';
 import { isExcluded } from './people.ts';
-import { listedWords, openRowOf, overseersLists } from './rows.ts';
+import { jsonOrNull, listedWords, openRowOf, overseersLists } from './rows.ts';
+import { SettledTasks } from './settled.ts';
 import {
+  editable,
   extrasOf,
   type OpenTask,
   offeredRoles,
   openTasksOf,
   shownState,
   standInsOf,
-  storeOpenTasks,
   tasks,
   worklist,
   worklists,
@@ -28,48 +30,76 @@ export const taskProjection: Projection = {
   sync(run, waits, effects) {
     const open = openTasksOf(run);
     const specs = waitsOfKind(waits, 'task');
-    const offered = new Set(specs.map(({ key }) => key));
-    const reissues = new Map(specs.flatMap(({ key, firstKey }) => (firstKey === undefined ? [] : [[firstKey, key]])));
-    const replaced = new Map<string, OpenTask>();
-    for (const [key, task] of open) {
-      if (offered.has(key) && task.closedAt === undefined) continue;
-      const next = task.closedAt === undefined ? reissues.get(task.firstKey ?? key) : undefined;
-      if (next !== undefined) replaced.set(next, { ...task, lists: [], digest: undefined });
-      close(run, key, task, next);
-      open.delete(key);
-    }
+    const replaced = withdrawOthers(run, specs);
+    const settled = specs.length > FEW_ITEMS ? new SettledTasks(run) : undefined;
+    const readers: string[] = [];
     for (const spec of specs) {
       const known = open.get(spec.key);
-      const task = known ??
-        replaced.get(spec.key) ?? {
-          state: 'READY',
-          owner: null,
-          createdAt: run.work.now,
-          step: spec.step,
-          lists: [],
-        };
-      task.firstKey = spec.firstKey;
-      const previousOwner = task.owner;
-      if (spec.owner === undefined) waits.push(...assign(task, spec, !known, run.context));
-      else if (spec.owner !== task.owner) handTo(task, spec.owner);
-      const about = { task: taskIdOf(run.id, spec.key), step: spec.step, owner: task.owner };
-      if (!known) run.note({ type: 'task.created', ...about });
-      else if (task.owner !== previousOwner) run.note({ type: 'task.reassigned', ...about });
-      timeSuspension(run, spec, task, waits);
-      write(run, spec, task);
-      open.set(spec.key, task);
+      let own = known && settled?.waitsOf(known, spec);
+      if (!own) {
+        const task = known ? editable(known) : (replaced.get(spec.key) ?? newTask(run, spec));
+        own = settle(run, spec, task, !known);
+        // An entry that has not changed stays, and with it its page.
+        const entry = known && (task === known || JSON.stringify(task) === JSON.stringify(known)) ? known : task;
+        open.set(spec.key, entry);
+        settled?.remember(entry, spec, own);
+      }
+      for (const wait of own) waits.push(wait);
+      if (spec.readers) readers.push(...spec.readers);
     }
-    storeOpenTasks(run, open);
-    const readers = diffProjected(
-      run,
-      'readers',
-      specs.flatMap(({ readers = [] }) => readers),
-    );
-    for (const audience of readers.added) run.involve(audience, 'participant');
-    for (const audience of readers.removed) run.release(audience, 'participant');
+    const { added, removed } = diffProjected(run, 'readers', readers);
+    for (const audience of added) run.involve(audience, 'participant');
+    for (const audience of removed) run.release(audience, 'participant');
     for (const effect of effects) if (effect.type === 'notify') sendNotification(run, effect.spec);
   },
 };
+
+/** Closes the tasks that are done or no longer offered. Gives what is left of the reissued ones, by their new keys. */
+function withdrawOthers(run: InstanceRun, specs: TaskSpec[]): Map<string, OpenTask> {
+  const open = openTasksOf(run);
+  const replaced = new Map<string, OpenTask>();
+  // Specs mostly keep the order of their tasks, and an index is then not needed.
+  let at = 0;
+  let offered: Set<string> | undefined;
+  let reissues: Map<string | undefined, string> | undefined;
+  open.forEach((entry, key) => {
+    let next: string | undefined;
+    if (entry.closedAt === undefined) {
+      if (specs[at]?.key === key) {
+        at++;
+        return;
+      }
+      offered ??= new Set(specs.map((spec) => spec.key));
+      if (offered.has(key)) return;
+      reissues ??= new Map(specs.map((spec) => [spec.firstKey, spec.key]));
+      next = reissues.get(entry.firstKey ?? key);
+    }
+    const task = editable(entry);
+    if (next !== undefined) replaced.set(next, { ...task, lists: [], digest: undefined });
+    close(run, key, task, next);
+    open.delete(key);
+  });
+  return replaced;
+}
+
+function newTask({ work }: InstanceRun, { step }: TaskSpec): OpenTask {
+  return { state: 'READY', owner: null, createdAt: work.now, step, lists: [] };
+}
+
+/** Brings a task's entry and rows in line with its spec, and gives what could change them. */
+function settle(run: InstanceRun, spec: TaskSpec, task: OpenTask, isNew: boolean): Wait[] {
+  task.firstKey = spec.firstKey;
+  const previousOwner = task.owner;
+  const waits = spec.owner === undefined ? assign(task, spec, isNew, run.context) : [];
+  if (spec.owner !== undefined && spec.owner !== task.owner) handTo(task, spec.owner);
+  if (isNew || task.owner !== previousOwner) {
+    const type = isNew ? 'task.created' : 'task.reassigned';
+    run.note({ type, task: taskIdOf(run.id, spec.key), step: spec.step, owner: task.owner });
+  }
+  timeSuspension(run, spec, task, waits);
+  write(run, spec, task);
+  return waits;
+}
 
 function timeSuspension(run: InstanceRun, { key, step }: TaskSpec, task: OpenTask, waits: Wait[]): void {
   const at = task.extras?.suspension?.until;
@@ -84,7 +114,7 @@ function timeSuspension(run: InstanceRun, { key, step }: TaskSpec, task: OpenTas
 function write(run: InstanceRun, spec: TaskSpec, task: OpenTask): void {
   const text = JSON.stringify(spec);
   const state = shownState(run, task);
-  const digest = sha256(`${state} ${task.owner} ${JSON.stringify(task.extras)} ${text}`).slice(0, 16);
+  const digest = sha256(`${state} ${task.owner} ${task.extras && JSON.stringify(task.extras)} ${text}`).slice(0, 16);
   if (digest === task.digest) return;
   task.digest = digest;
   const row = openRowOf(run, spec, text, task);
@@ -116,7 +146,7 @@ function close(run: InstanceRun, key: string, task: OpenTask, nextKey: string | 
   // Nothing would end their access to a closed task.
   if (task.extras) task.extras.standIns = undefined;
   const action = task.action === undefined ? null : storableText(task.action);
-  const [output, extras] = [JSON.stringify(task.output) ?? null, JSON.stringify(task.extras) ?? null];
+  const [output, extras] = [jsonOrNull(task.output), jsonOrNull(task.extras)];
   changes.patch(tasks, {
     id,
     state: task.state,

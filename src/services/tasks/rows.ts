@@ -23,7 +23,7 @@ export function openRowOf(run: InstanceRun, spec: TaskSpec, text: string, task: 
     owner: task.owner,
     action: null,
     output: null,
-    extras: JSON.stringify(task.extras) ?? null,
+    extras: jsonOrNull(task.extras),
     created_at: task.createdAt,
     changed_at: run.work.now,
     closed_at: null,
@@ -32,6 +32,10 @@ export function openRowOf(run: InstanceRun, spec: TaskSpec, text: string, task: 
     search: searchTextOfTask(spec),
     offer: text,
   };
+}
+
+export function jsonOrNull(value: unknown): string | null {
+  return value === undefined ? null : JSON.stringify(value);
 }
 
 export function searchTextOfTask({

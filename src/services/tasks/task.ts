@@ -80,12 +80,17 @@ export type OpenTask = Progress & {
   words?: string | null;
 };
 
+/** To change an entry, put its `editable` form in its place. */
 export function openTasksOf(instance: Instance): Map<string, OpenTask> {
-  return new Map(instance.meta.kept.tasks as [string, OpenTask][] | undefined);
+  return instance.openTasks as Map<string, OpenTask>;
 }
 
-export function storeOpenTasks(instance: Instance, tasks: Map<string, OpenTask>): void {
-  instance.meta.kept.tasks = tasks.size > 0 ? [...tasks] : undefined;
+/** The entries of an instance with many tasks are frozen, since they are shared with later commands. */
+export function editable(task: OpenTask): OpenTask {
+  if (!Object.isFrozen(task)) return task;
+  const copy = { ...task };
+  if (task.extras) copy.extras = structuredClone(task.extras);
+  return copy;
 }
 
 const MAX_USERS_NAMED = 5;

@@ -74,10 +74,9 @@ function machine(job: MachineJob): unknown {
   return runJob(job, {
     load,
     directory: new Proxy({} as DirectoryView, {
-      get:
-        (_, method: string) =>
-        (...args: unknown[]) =>
-          remembered({ about: 'directory', args: [method, ...args] }),
+      // Its answers are remembered, so it has one revision for the whole job.
+      get: (_, method: string) =>
+        method === 'revision' ? 0 : (...args: unknown[]) => remembered({ about: 'directory', args: [method, ...args] }),
     }),
     holderOf: (key) => ask({ about: 'holderOf', args: [key] }),
     largeValue: (hash) => remembered({ about: 'largeValue', args: [hash] }) as string,

@@ -150,4 +150,26 @@ describe.each(dialects())('a task for a large role on %s', (dialect) => {
     await server.ok('admin', 'DELETE', `/instances/${id}/participants/role${flows}/bob`);
     expect([await has('bob'), await has('ann')]).toEqual([false, true]);
   });
+
+  test('under `all`, a voter whose task is stored in a page is found by a hand-over, and votes once', async () => {
+    const voters = Array.from({ length: 600 }, (_, n) => `voter${n}`);
+    const csv = ['id,name', ...voters.map((id) => `${id},${id}`)].join('\n');
+    await server.ok('admin', 'POST', '/people-import', { csv, apply: true });
+    await server.user('goer');
+    await server.ok('admin', 'PUT', '/roles/voters', { members: [...voters, 'pat', 'goer', 'ann'] });
+    const flow = flowFile({ one: stepBy('voters', 'yes', { mode: 'all' }) }, { flow: 'poll' });
+    await server.deploy('poll', { 'a.flow.yaml': JSON.stringify(flow) });
+    const { id, tasks } = await server.ok('pat', 'POST', '/instances', { process: 'poll' });
+    const vote = async (who: string, open) =>
+      server.call(who, 'POST', `/tasks/${open.find(({ owner }) => owner === who).id}/complete`, APPROVE);
+    const [{ state }] = await server.services.engine.database.all('SELECT state FROM instances WHERE id = ?', id);
+    expect(state).not.toContain('goer');
+    expect(tasks.map(({ owner }) => owner)).toEqual([...voters, 'goer', 'ann']);
+
+    expect([(await vote('ann', tasks)).status, (await vote('ann', tasks)).status]).toEqual([200, 409]);
+    expect((await server.ok('admin', 'POST', '/users/goer/hand-over', { to: 'bob' })).cases).toEqual([id]);
+    await server.ok('admin', 'PUT', '/users/voter3', { name: 'voter3', active: false });
+    const { body } = await vote('bob', (await server.ok('ann', 'GET', `/instances/${id}`)).tasks);
+    expect(body.instance.tasks.map(({ owner }) => owner)).toEqual(voters.filter((one) => one !== 'voter3'));
+  });
 });

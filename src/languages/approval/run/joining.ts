@@ -47,7 +47,7 @@ export function join(run: CaseRun, actor: Caller, group: string, user: string): 
   // Giving a stand-in a seat of their own would take away the task that they hold for someone else.
   const standsIn = activeVisits(state).some((visit) => {
     const step = steps.find(({ name }) => name === visit.step);
-    return step && rosterOf(run, step, visit).engaged.has(user);
+    return step && rosterOf(run, step, visit).engaged().has(user);
   });
   if (extra && standsIn) throw secondVote(user);
 

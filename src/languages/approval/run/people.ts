@@ -2,6 +2,7 @@ import type { DirectoryView } from '../../../kernel/directory.ts';
 import type { JsonObject } from '../../../kernel/json.ts';
 import { Refusal } from '../../../kernel/refusal.ts';
 import { isEmpty, ownValue } from '../../shared/case-data/content.ts';
+import { type Members, membersIn } from '../../shared/people/members.ts';
 import { toJson } from '../cel/to-json.ts';
 import { show } from '../cel/values.ts';
 import type { Expression, PeopleStep, Who } from '../flow.ts';
@@ -10,7 +11,8 @@ import { answerAs, NoAnswer, satisfies } from './expressions.ts';
 import { textOf } from './policy.ts';
 import type { Scene } from './run.ts';
 
-export type Participant = { id: string; extra: boolean };
+/** `holder` is who acts for them, which only a roster makes someone else. */
+export type Participant = { id: string; extra: boolean; holder: string };
 
 /** `why` follows the person's name in a sentence. `reason` says the same as a code, for other languages. */
 export type Obstacle<Reason = string> = { reason: Reason; why: string };
@@ -24,8 +26,8 @@ export function requireActive(directory: DirectoryView, person: string): void {
     throw new Refusal('invalid', `"${person}" is not an active user.`, { reason: 'inactive', person });
 }
 
-export function activeMembers(directory: DirectoryView, role: string): string[] {
-  return (directory.members(role) ?? []).filter((id) => isActive(directory, id));
+export function activeMembers(directory: DirectoryView, role: string): readonly string[] {
+  return membersIn(directory, role).active;
 }
 
 export function namesIn(data: JsonObject, field: string): string[] {
@@ -116,9 +118,10 @@ export function missingFor({ data }: CaseState, step: PeopleStep): string[] {
 }
 
 export function excludedFrom(state: CaseState, step: PeopleStep): string[] {
-  const excluded = step.notBy.flatMap((other) => rowOf(state.trail, other) ?? []);
-  if (!step.initiatorMayAct) excluded.push(state.initiator, successorOf(state, state.initiator));
-  return [...new Set(excluded)];
+  const excluded = new Set<string>();
+  for (const other of step.notBy) for (const id of rowOf(state.trail, other) ?? []) excluded.add(id);
+  if (!step.initiatorMayAct) excluded.add(state.initiator).add(successorOf(state, state.initiator));
+  return [...excluded];
 }
 
 /** Says why a person is barred from a step, if they are. */
@@ -139,24 +142,38 @@ export function hasLeft({ leavers }: CaseState, group: string, id: string): bool
 /** A step's people in this case, with its joiners and without its leavers, before anyone is excluded. */
 export function membersOf(scene: Scene, step: PeopleStep): Participant[] {
   const { state } = scene;
-  const people = named(scene, step.by, step);
-  // A role can be large, and lists nobody twice.
-  if (step.by.kind === 'role' && !state.joiners && !state.leavers && !state.successors)
-    return people.map((id) => ({ id, extra: false }));
   const members = new Map<string, Participant>();
-  for (const original of people) {
+  for (const original of named(scene, step.by, step)) {
     const id = successorOf(state, original);
-    if (!hasLeft(state, step.group, id)) members.set(id, { id, extra: false });
+    if (!hasLeft(state, step.group, id)) members.set(id, { id, extra: false, holder: id });
   }
   for (const { group, user, extra } of state.joiners ?? []) {
-    if (group === step.group && members.get(user)?.extra !== false) members.set(user, { id: user, extra });
+    if (group === step.group && members.get(user)?.extra !== false)
+      members.set(user, { id: user, extra, holder: user });
   }
   return [...members.values()];
 }
 
-export function participantsOf(scene: Scene, step: PeopleStep): Participant[] {
-  const excluded = excludedFrom(scene.state, step);
-  return membersOf(scene, step).filter(({ id }) => isActive(scene.directory, id) && !excluded.includes(id));
+/** The role's members, if they and no others are the step's people in this case. */
+export function wholeRoleOf({ state, directory }: Scene, { by }: PeopleStep): Members | undefined {
+  const isWhole = by.kind === 'role' && !by.sameDepartment && !state.joiners && !state.leavers && !state.successors;
+  return isWhole ? membersIn(directory, by.role) : undefined;
+}
+
+/** A role can be large, so all cases share these. */
+const participantsIn = new WeakMap<Members, readonly Readonly<Participant>[]>();
+
+export function participantsOf(scene: Scene, step: PeopleStep): readonly Readonly<Participant>[] {
+  const excluded = new Set(excludedFrom(scene.state, step));
+  const role = wholeRoleOf(scene, step);
+  if (!role) return membersOf(scene, step).filter(({ id }) => isActive(scene.directory, id) && !excluded.has(id));
+  let all = participantsIn.get(role);
+  if (!all) {
+    all = role.active.map((id) => ({ id, extra: false, holder: id }));
+    participantsIn.set(role, all);
+  }
+  for (const id of excluded) if (role.isActive.has(id)) return all.filter((one) => !excluded.has(one.id));
+  return all;
 }
 
 /** A step is skipped only where there is nobody to ask in the first place, as opposed to nobody left. */

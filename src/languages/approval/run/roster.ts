@@ -3,17 +3,17 @@ import { coverFor } from '../../shared/people/substitutes.ts';
 import type { PeopleStep } from '../flow.ts';
 import type { StandIn, Visit } from '../state.ts';
 import { satisfies } from './expressions.ts';
-import { excludedFrom, hasLeft, isActive, type Participant, participantsOf } from './people.ts';
+import { excludedFrom, hasLeft, isActive, type Participant, participantsOf, wholeRoleOf } from './people.ts';
 import type { Scene } from './run.ts';
 
 /** A participant who has yet to vote, and the person who would cast that vote now. */
-export type Seat = Participant & { holder: string; through?: StandIn['through'] | 'absence' };
+export type Seat = Readonly<Participant & { through?: StandIn['through'] | 'absence' }>;
 
 export type Roster = {
-  participants: Participant[];
-  pending: Seat[];
+  participants: readonly Readonly<Participant>[];
+  pending: readonly Seat[];
   /** Everyone who has a vote in this visit, cast or not, and so cannot be given another. */
-  engaged: Set<string>;
+  engaged(): Set<string>;
   /** Stand-ins and substitutes whom the answer depends on. */
   consulted: string[];
   /** When an absence next changes the answer. */
@@ -27,28 +27,29 @@ export function rosterOf(scene: Scene, step: PeopleStep, visit: Visit): Roster {
   const participants = participantsOf(scene, step);
   const voted = new Set<string>();
   for (const { seat, by } of visit.votes) voted.add(seat).add(by);
-  const pending: Seat[] = participants
-    .filter(({ id }) => !voted.has(id))
-    .map(({ id, extra }) => ({ id, extra, holder: id }));
   let engaged: Set<string> | undefined;
   const roster: Roster = {
     participants,
-    pending,
+    pending: voted.size === 0 ? participants : participants.filter(({ id }) => !voted.has(id)),
     consulted: [],
     // Only standing in needs it, and a role can be large.
-    get engaged() {
+    engaged: () => {
       engaged ??= new Set([...voted, ...participants.map(({ id }) => id)]);
       return engaged;
     },
   };
   const { by } = step;
   if (by.kind === 'managersUntil') roster.hasAuthority = (person) => satisfies(scene, by.expression, person);
+  if (!visit.standIns?.length && wholeRoleOf(scene, step)?.haveAbsences === false) return roster;
+
+  const pending: Seat[] = roster.pending.map(({ id, extra }) => ({ id, extra, holder: id }));
+  roster.pending = pending;
 
   function hand(seat: Seat, holder: string, through: Seat['through']): boolean {
     roster.consulted.push(holder);
     if (!(through === 'delegation' ? mayStandIn : mayBeDrafted)(scene, step, roster, holder, seat)) return false;
     Object.assign(seat, { holder, through });
-    roster.engaged.add(holder);
+    roster.engaged().add(holder);
     return true;
   }
 
@@ -66,7 +67,7 @@ export function rosterOf(scene: Scene, step: PeopleStep, visit: Visit): Roster {
 
 export function mayStandIn(scene: Scene, step: PeopleStep, roster: Roster, id: string, seat?: Seat): boolean {
   const { state, directory } = scene;
-  const isFree = isActive(directory, id) && !roster.engaged.has(id) && !excludedFrom(state, step).includes(id);
+  const isFree = isActive(directory, id) && !roster.engaged().has(id) && !excludedFrom(state, step).includes(id);
   return isFree && isAllowedToStandIn(scene, step, roster, id, seat);
 }
 

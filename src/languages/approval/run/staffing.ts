@@ -55,22 +55,37 @@ export function staff(run: CaseRun, step: PeopleStep, visit: Visit): void {
   }
 }
 
-function tasksFor(run: CaseRun, step: PeopleStep, visit: Visit, ask: Seat[]): OpenTask[] {
+function tasksFor(run: CaseRun, step: PeopleStep, visit: Visit, ask: readonly Seat[]): OpenTask[] {
   const sharing = step.mode === 'any' ? ask.filter(({ extra }) => !extra) : [];
-  const existing = new Map(visit.tasks.map((task) => [task.pool ? undefined : task.seat, task]));
+  const existing = tasksBySeat(visit.tasks);
   const tasks = (sharing.length > 0 ? ask.filter(({ extra }) => extra) : ask).map((seat) => {
-    const task = existing.get(seat.id) ?? { key: nextKey(run), seat: seat.id };
+    const task = existing(seat.id) ?? { key: nextKey(run), seat: seat.id };
     assign(run, step, task, seat);
     return task;
   });
   if (sharing.length === 0) return tasks;
 
-  const shared = existing.get(undefined) ?? { key: nextKey(run) };
+  const shared = existing(undefined) ?? { key: nextKey(run) };
   const claimant = sharing.find(({ id }) => id === shared.seat);
   shared.seat = claimant?.id;
-  Object.assign(shared, offerTo(run, step, sharing));
+  const { pool, role } = offerTo(run, step, sharing);
+  shared.pool = pool;
+  shared.role = role;
   assign(run, step, shared, claimant ?? (sharing.length === 1 ? sharing[0] : undefined));
   return [shared, ...tasks];
+}
+
+/** Finds a seat's task, or with no seat the shared one. Seats are mostly asked for in the order of their tasks. */
+function tasksBySeat(tasks: OpenTask[]): (seat: string | undefined) => OpenTask | undefined {
+  const seatOf = (task: OpenTask): string | undefined => (task.pool ? undefined : task.seat);
+  let index: Map<string | undefined, OpenTask> | undefined;
+  let at = 0;
+  return (seat) => {
+    const next = tasks[at];
+    if (next && seatOf(next) === seat) return tasks[at++];
+    index ??= new Map(tasks.map((task) => [seatOf(task), task]));
+    return index.get(seat);
+  };
 }
 
 /** A large role is stored once, with the exceptions beside it. */

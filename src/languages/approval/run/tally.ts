@@ -4,13 +4,13 @@ import type { Visit, Vote } from '../state.ts';
 import type { Roster, Seat } from './roster.ts';
 
 /** Either the action by which the step is left, or whom to ask now and whether they could ever be enough. */
-type Tally = { action: string } | { ask: Seat[]; shortage: boolean };
+type Tally = { action: string } | { ask: readonly Seat[]; shortage: boolean };
 
 export function tally(step: PeopleStep, visit: Visit, { pending, hasAuthority }: Roster): Tally {
   const { mode, forward } = step;
   const counted = visit.votes.filter(({ extra }) => !extra);
   const ayes = counted.filter(({ action }) => action === forward).length;
-  const undecided = pending.filter(({ extra }) => !extra).length;
+  const undecided = pending.reduce((count, { extra }) => (extra ? count : count + 1), 0);
   const isQuorum = typeof mode === 'object';
   const needed = isQuorum ? (visit.quorum ?? 1) : 1;
   const isAuthorised = !hasAuthority || counted.some(({ by, action }) => action === forward && hasAuthority(by));

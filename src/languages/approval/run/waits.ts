@@ -1,4 +1,5 @@
 import { roleAudience, topics } from '../../../kernel/directory.ts';
+import type { JsonObject } from '../../../kernel/json.ts';
 import type { Wait } from '../../../kernel/machine.ts';
 import { without } from '../../shared/case-data/content.ts';
 import { type Flow, type PeopleStep, stepOf } from '../flow.ts';
@@ -42,7 +43,8 @@ export function waitsOf(flow: Flow, state: CaseState): Wait[] {
         about: state.number === undefined ? undefined : { number: state.number },
       });
     } else if (step.kind === 'people') {
-      waits.push(...specs(flow, state, step, visit), ...alerts(step, visit));
+      for (const spec of specs(flow, state, step, visit)) waits.push(spec);
+      waits.push(...alerts(step, visit));
       if ('role' in step.by && step.by.role !== undefined) watched.add(topicOfRole(step.by.role, visit));
       if (visit.role !== undefined) watched.add(topics.role(visit.role));
       const { standIns } = step;
@@ -68,6 +70,9 @@ function specs(flow: Flow, state: CaseState, step: PeopleStep, { tasks, clock }:
   const excluded = excludedFrom(state, step);
   const translations = translationsOfTask(flow, step);
   const subject = titleOf(flow, state);
+  const dataFor = (people: string[]): JsonObject => without(state.data, accessAt(flow, state, step, people).hide);
+  // Only the requester's own step shows each person something else.
+  const shared = step.by.kind === 'initiator' ? undefined : dataFor([]);
   return tasks.map(({ key, firstKey, holder, pool, role, released }) => ({
     kind: 'task',
     key,
@@ -79,7 +84,7 @@ function specs(flow: Flow, state: CaseState, step: PeopleStep, { tasks, clock }:
     actions,
     translations,
     isRequesters: step.by.kind === 'initiator' || undefined,
-    data: without(state.data, accessAt(flow, state, step, pool ?? [holder as string]).hide),
+    data: shared ?? dataFor(pool ?? [holder as string]),
     candidates: { users: pool ?? [holder as string], roles: role ? [role.name] : [] },
     replaced: role?.replaced,
     readers: role && [roleAudience(role.name)],

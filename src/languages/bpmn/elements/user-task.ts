@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from '../../../kernel/json.ts';
 import { Refusal } from '../../../kernel/refusal.ts';
 import { ADMINISTRATORS, type TaskInput } from '../../../kernel/task.ts';
-import { isSame, ownValue, without } from '../../shared/case-data/content.ts';
+import { isSame, ownValue } from '../../shared/case-data/content.ts';
 import { listMembers } from '../../shared/people/votes.ts';
 import { textOf } from '../el/values.ts';
 import type { Assignment, Expression, Form } from '../model.ts';
@@ -47,13 +47,18 @@ function valuesIn(tree: Tree, token: Token, { fields }: Form): JsonObject {
 }
 
 function listsAbove(tree: Tree, token: Token): string[] {
-  return tree.lineOf(token).flatMap((scope) => tree.elementOf(scope).loop?.collection?.variable ?? []);
+  const lists: string[] = [];
+  for (const scope of tree.lineOf(token)) {
+    const list = tree.elementOf(scope).loop?.collection?.variable;
+    if (list !== undefined) lists.push(list);
+  }
+  return lists;
 }
 
 /** What its people see: its form's fields, or with no form all variables but the lists that loops go through. */
 export function taskDataOf(tree: Tree, token: Token): JsonObject {
   const form = formOf(tree, token);
-  return form ? shownOf(form, valuesIn(tree, token, form)) : without(offeredFrom(tree, token), listsAbove(tree, token));
+  return form ? shownOf(form, valuesIn(tree, token, form)) : offeredFrom(tree, token, listsAbove(tree, token));
 }
 
 export function takeTaskInput(run: Run, { key, operation, actor, data = {} }: TaskInput): void {

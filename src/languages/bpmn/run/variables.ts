@@ -1,10 +1,15 @@
 import { isJsonObject, type Json, type JsonObject } from '../../../kernel/json.ts';
 import { MAX_BPMN_VALUE_CHARACTERS, MAX_BPMN_VALUE_DEPTH } from '../../../kernel/limits.ts';
-import { ownValue, without } from '../../shared/case-data/content.ts';
+import { ownValue } from '../../shared/case-data/content.ts';
 import { kindOf } from '../el/values.ts';
 import { type Environment, type Expression, Failure, type Mapping, type Transfer } from '../model.ts';
 import { ROOT, type Token } from '../state.ts';
 import type { Run, Tree } from './run.ts';
+
+const COUNTERS = {
+  zeebe: ['numberOfCompletedInstances', 'numberOfActiveInstances'],
+  other: ['nrOfCompletedInstances', 'nrOfActiveInstances'],
+};
 
 function holderOf(tree: Tree, token: Token, name: string): Token | undefined {
   for (let at: Token | undefined = token; at; at = tree.parentOf(at))
@@ -23,12 +28,14 @@ export function visibleFrom(tree: Tree, token: Token): JsonObject {
 }
 
 /** For a task or a job. Without the counters that change at each sibling's end, which would rewrite all that are open. */
-export function offeredFrom(tree: Tree, token: Token): JsonObject {
-  const offered = visibleFrom(tree, token);
-  const prefix = tree.process.isZeebe ? 'numberOf' : 'nrOf';
-  return !tree.lineOf(token).some(({ loop }) => loop)
-    ? offered
-    : without(offered, [`${prefix}CompletedInstances`, `${prefix}ActiveInstances`]);
+export function offeredFrom(tree: Tree, token: Token, hidden: readonly string[] = []): JsonObject {
+  const line = tree.lineOf(token).reverse();
+  const counters = line.some(({ loop }) => loop) ? COUNTERS[tree.process.isZeebe ? 'zeebe' : 'other'] : [];
+  const offered: JsonObject = {};
+  for (const { variables } of line)
+    for (const name in variables)
+      if (!counters.includes(name) && !hidden.includes(name)) offered[name] = variables[name];
+  return offered;
 }
 
 export function guardedIn({ process, state }: Tree): Set<string> {

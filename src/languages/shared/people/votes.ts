@@ -13,7 +13,20 @@ export function leadersOf(choices: readonly string[], direction: 1 | -1 = 1): { 
 const MAX_REPEATED_MEMBERS = 20;
 
 /** What a decision's event says of its role, and the digest to give as `listed` at the step's next decision. */
-export function listMembers(role: string, members: string[], listed?: string): { event: JsonObject; digest?: string } {
-  const digest = members.length > MAX_REPEATED_MEMBERS ? sha256(JSON.stringify([role, members])) : undefined;
-  return { event: digest && digest === listed ? { role } : { role, members }, digest };
+export function listMembers(
+  role: string,
+  members: readonly string[],
+  listed?: string,
+): { event: JsonObject; digest?: string } {
+  const digest = members.length > MAX_REPEATED_MEMBERS ? digestOf(role, members) : undefined;
+  return { event: digest && digest === listed ? { role } : { role, members: [...members] }, digest };
+}
+
+const digests = new WeakMap<readonly string[], { role: string; digest: string }>();
+
+function digestOf(role: string, members: readonly string[]): string {
+  const known = digests.get(members);
+  const digest = known?.role === role ? known.digest : sha256(JSON.stringify([role, members]));
+  digests.set(members, { role, digest });
+  return digest;
 }

@@ -408,7 +408,9 @@ export const MAX_PLACEMENT_NODES = 2_000;
 export const MAX_PAIRS = 5_000_000;
 /** The entries of traffic between tasks. */
 export const MAX_TRAFFIC_ENTRIES = 500_000;
-/** The characters of an id. */
+/** The names of resources in a problem. */
+export const MAX_PLACEMENT_RESOURCES = 1_000;
+/** The characters of an id, or of a resource's name. */
 export const MAX_ID_LENGTH = 300;
 /** The largest number in a problem, so that no sum or quotient overflows. */
 export const MAX_AMOUNT = 1e15;

@@ -1,5 +1,5 @@
 import { Layout } from './layout.ts';
-import { descending, largest, type Model, NOWHERE, sum } from './model.ts';
+import { bulkOf, descending, largest, type Model, NOWHERE, sum } from './model.ts';
 import { sideCost } from './score.ts';
 import { EPSILON, type Search } from './search.ts';
 
@@ -19,7 +19,7 @@ export function searchExactly(
   const { model } = search;
   if (model.tasks > MOST_TASKS) return false;
   const layout = new Layout(model);
-  const order = descending(search.best ? model.shortest : model.need);
+  const order = descending(search.best ? model.shortest : bulkOf(model));
   const cheapest = Float64Array.from(order, (task) =>
     prices.reduce((least, price, node) => Math.min(least, layout.time(task, node) * price), Infinity),
   );
@@ -70,11 +70,13 @@ export function searchExactly(
 }
 
 /** For each node, the one before it if nothing tells them apart. While both are empty, trying one is enough. */
-function twinsOf({ nodes, times, busy, slots, memory, home }: Model): Int32Array {
+function twinsOf({ nodes, times, busy, slots, memory, resources, home }: Model): Int32Array {
+  const { names, stock } = resources;
   return Int32Array.from({ length: nodes }, (_, node) => {
     const isTwin =
       node > 0 &&
       [busy, slots, memory].every((values) => values[node] === values[node - 1]) &&
+      names.every((_, kind) => stock[node * names.length + kind] === stock[(node - 1) * names.length + kind]) &&
       home.every(
         (at, task) => at !== node && at !== node - 1 && times[task * nodes + node] === times[task * nodes + node - 1],
       );

@@ -1,4 +1,5 @@
 import { type Assignment, type Model, NOWHERE } from './model.ts';
+import { covers, release } from './resources.ts';
 
 /** An assignment in the making, with what it uses of each node. */
 export class Layout {
@@ -7,6 +8,7 @@ export class Layout {
   readonly load: Float64Array;
   readonly freeSlots: Float64Array;
   readonly freeMemory: Float64Array;
+  readonly freeResources: Float64Array;
 
   constructor(model: Model, from?: Assignment) {
     this.model = model;
@@ -14,6 +16,7 @@ export class Layout {
     this.load = model.busy.slice();
     this.freeSlots = model.slots.slice();
     this.freeMemory = model.memory.slice();
+    this.freeResources = model.resources.stock.slice();
     for (let task = 0; from && task < model.tasks; task++) this.put(task, from[task]!);
   }
 
@@ -22,9 +25,30 @@ export class Layout {
   }
 
   fits(task: number, node: number): boolean {
-    return (
-      this.freeSlots[node]! >= 1 && this.freeMemory[node]! >= this.model.need[task]! && this.time(task, node) < Infinity
-    );
+    return this.hasRoom(task, node) && this.time(task, node) < Infinity;
+  }
+
+  /** Whether the node's slots, memory and resources allow one more task. */
+  hasRoom(task: number, node: number): boolean {
+    const { need, hasResources, resources } = this.model;
+    if (this.freeSlots[node]! < 1 || this.freeMemory[node]! < need[task]!) return false;
+    return !hasResources || covers(resources, this.freeResources, task, node);
+  }
+
+  /** Whether they allow `task` in place of `leaving`. */
+  hasRoomInstead(task: number, node: number, leaving: number): boolean {
+    const { need, hasResources, resources } = this.model;
+    if (this.freeMemory[node]! + need[leaving]! < need[task]!) return false;
+    return !hasResources || covers(resources, this.freeResources, task, node, leaving);
+  }
+
+  /** Whether a placed task's node has enough of all that the task takes. */
+  isCovered(task: number): boolean {
+    const node = this.nodeOf[task]!;
+    const { names, start, kind } = this.model.resources;
+    for (let entry = start[task]!; entry < start[task + 1]!; entry++)
+      if (this.freeResources[node * names.length + kind[entry]!]! < 0) return false;
+    return this.freeSlots[node]! >= 0 && this.freeMemory[node]! >= 0;
   }
 
   put(task: number, node: number): void {
@@ -32,6 +56,7 @@ export class Layout {
     this.load[node]! += this.time(task, node);
     this.freeSlots[node]!--;
     this.freeMemory[node]! -= this.model.need[task]!;
+    if (this.model.hasResources) release(this.model.resources, this.freeResources, task, node, -1);
   }
 
   take(task: number): void {
@@ -40,6 +65,7 @@ export class Layout {
     this.load[node]! -= this.time(task, node);
     this.freeSlots[node]!++;
     this.freeMemory[node]! += this.model.need[task]!;
+    if (this.model.hasResources) release(this.model.resources, this.freeResources, task, node, 1);
   }
 
   move(task: number, node: number): void {

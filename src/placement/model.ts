@@ -1,3 +1,4 @@
+import { covers, type Resources, ROUNDING_ALLOWANCE, resourcesOf, totalNeeds } from './resources.ts';
 import type { Problem } from './schema.ts';
 
 /** A node with no free CPU counts as having this much: it is the last resort, and its times stay finite. */
@@ -5,8 +6,6 @@ const LEAST_FREE_CPU = 1e-6;
 const DEFAULT_TRAFFIC_COST = 0.001;
 /** By default a move wastes this share of a typical task's time, and the nodes bear that together. */
 const DEFAULT_MOVE_SHARE = 0.1;
-/** Lets 0.1 + 0.2 fit into 0.3. */
-const ROUNDING_ALLOWANCE = 1 + 1e-9;
 
 export const NOWHERE = -1;
 
@@ -28,6 +27,8 @@ export type Model = {
   readonly slots: Float64Array;
   readonly memory: Float64Array;
   readonly need: Float64Array;
+  readonly resources: Resources;
+  readonly hasResources: boolean;
   /** Each task's current node, or `NOWHERE`. */
   readonly home: Assignment;
   readonly moveCost: Float64Array;
@@ -50,6 +51,8 @@ export function modelOf(problem: Problem): Model {
   const memory = Float64Array.from(nodes, (node) => (node.memory ?? Infinity) * allowance);
   const busy = Float64Array.from(nodes, (node) => node.busy ?? 0);
   const slots = Float64Array.from(nodes, (node) => node.slots ?? Infinity);
+  const resources = resourcesOf(problem);
+  const hasResources = resources.names.length > 0;
 
   const times = new Float64Array(tasks.length * nodes.length).fill(Infinity);
   const shortest = new Float64Array(tasks.length).fill(Infinity);
@@ -57,6 +60,7 @@ export function modelOf(problem: Problem): Model {
   for (const [task, { nodes: allowed }] of tasks.entries()) {
     for (const node of allowed?.map((id) => nodeIndex.get(id)!) ?? everyNode) {
       if (slots[node] === 0 || need[task]! > memory[node]!) continue;
+      if (hasResources && !covers(resources, resources.stock, task, node)) continue;
       const time = expectedTime(problem, task, node);
       times[task * nodes.length + node] = time;
       if (time < shortest[task]!) shortest[task] = time;
@@ -79,6 +83,8 @@ export function modelOf(problem: Problem): Model {
     slots,
     memory,
     need,
+    resources,
+    hasResources,
     home,
     moveCost,
     trafficCost,
@@ -112,6 +118,19 @@ function linksOf({ tasks, traffic = [] }: Problem): Links {
     peer: Int32Array.from(rates.flatMap((peers) => [...peers.keys()])),
     rate: Float64Array.from(rates.flatMap((peers) => [...peers.values()])),
   };
+}
+
+/** For each task, the largest share that it takes of all the tasks' need of memory or of one resource. */
+export function bulkOf({ need, resources }: Model): Float64Array {
+  const { start, kind, amount } = resources;
+  const totals = totalNeeds(resources);
+  const allMemory = sum(need) || 1;
+  return need.map((memory, task) => {
+    let most = memory / allMemory;
+    for (let entry = start[task]!; entry < start[task + 1]!; entry++)
+      most = Math.max(most, amount[entry]! / totals[kind[entry]!]!);
+    return most;
+  });
 }
 
 function indexById(items: readonly { id: string }[]): Map<string, number> {

@@ -16,15 +16,19 @@ const id = z.string().min(1).max(MAX_ID_LENGTH);
 const amount = z.number().min(0).max(MAX_AMOUNT);
 const share = z.number().min(0).max(1);
 const exponent = z.number().min(0).max(MAX_EXPONENT);
-const resources = z.strictObject({ cpu: share, memory: share, disk: share, network: share });
+const resources = z.record(z.string(), amount);
+const shares = z.strictObject({ cpu: share, memory: share, disk: share, network: share });
 
-export const freeSchema = z.object(resources.shape).partial();
+export const freeSchema = z.object(shares.shape).partial();
 
 const node = z.object({
   id,
   speed: z.number().min(MIN_SPEED).max(MAX_AMOUNT).optional(),
   slots: z.int().min(0).optional().describe('The most tasks that it may take.'),
   memory: amount.optional().describe('The most memory that its tasks may need together.'),
+  resources: resources
+    .optional()
+    .describe('The most of each resource that its tasks may need together. It has none of any other.'),
   busy: amount.optional().describe('The load that it already carries, in units of time.'),
   free: freeSchema.optional().describe('The share of each resource that is free.'),
 });
@@ -33,6 +37,7 @@ const task = z.object({
   id,
   work: amount.optional(),
   memory: amount.optional(),
+  resources: resources.optional().describe('What it needs of each named resource.'),
   nodes: z.array(id).optional().describe('The only nodes that may take it.'),
   moveCost: amount.optional().describe('The cost of taking this task off its current node.'),
 });
@@ -62,7 +67,7 @@ const colonySchema = z.strictObject({
   sigmoidMiddle: amount,
   sigmoidWidth: amount.positive(),
   nodePheromone: z.boolean(),
-  weights: resources.refine(
+  weights: shares.refine(
     ({ cpu, memory, disk, network }) => Math.abs(cpu + memory + disk + network - 1) < 1e-6,
     'must add up to 1',
   ),

@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import {
   MAX_AMOUNT,
+  MAX_ID_LENGTH,
   MAX_PAIRS,
   MAX_PLACEMENT_NODES,
+  MAX_PLACEMENT_RESOURCES,
   MAX_PLACEMENT_TASKS,
   MAX_TRAFFIC_ENTRIES,
 } from '../kernel/limits.ts';
@@ -12,6 +14,7 @@ import { freeSchema, ITEM_SCHEMAS, type Problem, problemSchema, type Settings, s
 
 // The matrix is checked in place, not copied, and `current` by hand because zod drops a key named `__proto__`.
 const outline = problemSchema.extend({ times: z.unknown().optional(), current: z.unknown().optional() });
+const amountSchema = z.number().min(0).max(MAX_AMOUNT);
 
 /** Returns the problem, or throws a `Refusal` that names the first fault and its place. */
 export function checkProblem(input: unknown): Problem {
@@ -19,6 +22,7 @@ export function checkProblem(input: unknown): Problem {
   checkSize(lengthOf(input.tasks), lengthOf(input.nodes), lengthOf(input.traffic));
   const { nodes, tasks, times, traffic = [], current } = parse(outline, input);
   checkSpellings(input as Problem);
+  checkResources(input as Problem);
   const knownNode = idCheck('node', nodes);
   const knownTask = idCheck('task', tasks);
 
@@ -84,6 +88,22 @@ function checkSpelling(object: object, { shape }: z.ZodObject, place: string): v
   if (slip) refuse(place, `has the unknown field ${show(slip.written)}. If you meant "${slip.meant}", write that`);
 }
 
+function checkResources(problem: Problem): void {
+  const names = new Set<string>();
+  for (const list of ['nodes', 'tasks'] as const) {
+    for (const [index, { resources }] of problem[list].entries()) {
+      for (const [name, amount] of Object.entries(resources ?? {})) {
+        if (name === '' || name.length > MAX_ID_LENGTH)
+          refuse(`${list}[${index}].resources`, `needs names of 1 to ${MAX_ID_LENGTH} characters, not ${show(name)}`);
+        if (name === '__proto__') parse(amountSchema, amount, [list, index, 'resources', name]);
+        names.add(name);
+      }
+    }
+  }
+  if (names.size > MAX_PLACEMENT_RESOURCES)
+    throw new Refusal('too-large', `The problem has ${names.size} resources; the limit is ${MAX_PLACEMENT_RESOURCES}.`);
+}
+
 function checkTimes(times: unknown, tasks: number, nodes: number): void {
   if (!Array.isArray(times)) refuse('times', 'must be a list of rows, one for each task');
   if (times.length !== tasks) refuse('times', `needs one row for each task (${tasks}), but has ${times.length}`);
@@ -92,7 +112,7 @@ function checkTimes(times: unknown, tasks: number, nodes: number): void {
     if (row.length !== nodes)
       refuse(`times[${task}]`, `needs one number for each node (${nodes}), but has ${row.length}`);
     const node = row.findIndex((time) => !(typeof time === 'number' && time >= 0 && time <= MAX_AMOUNT));
-    if (node >= 0) parse(z.number().min(0).max(MAX_AMOUNT), row[node], ['times', task, node]);
+    if (node >= 0) parse(amountSchema, row[node], ['times', task, node]);
   }
 }
 
@@ -120,7 +140,9 @@ function explain(issue: z.core.$ZodRawIssue): string | undefined {
   const found = show(issue.input);
   switch (issue.code) {
     case 'invalid_type': {
-      const expected = { int: 'a whole number', array: 'a list', object: 'an object' }[issue.expected as string];
+      const expected = { int: 'a whole number', array: 'a list', object: 'an object', record: 'an object' }[
+        issue.expected as string
+      ];
       return issue.input == null ? 'is missing' : `must be ${expected ?? `a ${issue.expected}`}, not ${found}`;
     }
     case 'too_small':

@@ -19,13 +19,18 @@ export function problems(mostTasks: number, mostNodes: number): fc.Arbitrary<Pro
     fc.integer({ min: 1, max: mostTasks }),
     fc.integer({ min: 1, max: mostNodes }),
     fc.constantFrom(1, 7),
+    fc.boolean(),
   );
-  return sizes.chain(([tasks, nodes, divisor]) => {
+  return sizes.chain(([tasks, nodes, divisor, hasResources]) => {
     const amount = fc.integer({ min: 0, max: 60 }).map((value) => value / divisor);
     const nodeId = fc.nat(nodes - 1).map((index) => `n${index}`);
     const taskId = fc.nat(tasks - 1).map((index) => `t${index}`);
     const share = Math.ceil(tasks / nodes);
+    const resources = (values: fc.Arbitrary<number>) =>
+      fc.record({ gpu: values, 'disk.gb': values }, { requiredKeys: [] });
+    const stock = fc.record({ gpu: fc.nat(6 * share), 'disk.gb': fc.nat(6 * share) });
     const node = fc.record({
+      resources: fc.oneof({ arbitrary: stock, weight: 5 }, resources(fc.nat(share))),
       speed: sometimes(fc.constantFrom(0.5, 2, 3)),
       slots: sometimes(fc.nat(2 * share)),
       memory: sometimes(fc.nat(10 * share)),
@@ -35,6 +40,7 @@ export function problems(mostTasks: number, mostNodes: number): fc.Arbitrary<Pro
     const task = fc.record({
       work: sometimes(amount),
       memory: sometimes(fc.nat(9)),
+      resources: hasResources ? resources(fc.nat(6).map((halves) => halves / 2)) : fc.constant(undefined),
       nodes: fc.oneof(
         { arbitrary: fc.constant(undefined), weight: 8 },
         fc.array(nodeId, { minLength: 1, maxLength: 3 }),
@@ -43,7 +49,10 @@ export function problems(mostTasks: number, mostNodes: number): fc.Arbitrary<Pro
     });
     return fc.record({
       nodes: fc
-        .oneof(listOf(nodes, node), listOf(nodes, fc.constant({})))
+        .oneof(
+          listOf(nodes, node),
+          stock.map((resources) => Array(nodes).fill({ resources })),
+        )
         .map((all) => all.map((one, index) => ({ ...one, id: `n${index}` }))),
       tasks: listOf(tasks, task).map((all) => all.map((one, index) => ({ ...one, id: `t${index}` }))),
       times: sometimes(listOf(tasks, listOf(nodes, amount))),
@@ -64,6 +73,10 @@ export function judge(problem: Problem, assignment: Record<string, string>) {
     placed += mine.length;
     if (mine.length > (node.slots ?? Infinity)) return undefined;
     if (mine.reduce((all, [, task]) => all + (task.memory ?? 0), 0) > (node.memory ?? Infinity)) return undefined;
+    const left = new Map(Object.entries(node.resources ?? {}));
+    for (const [name, need] of mine.flatMap(([, task]) => Object.entries(task.resources ?? {})))
+      left.set(name, (left.get(name) ?? 0) - need);
+    if ([...left.values()].some((amount) => amount < 0)) return undefined;
     if (mine.some(([, task]) => task.nodes && !task.nodes.includes(node.id))) return undefined;
     const power = (node.speed ?? 1) * Math.max(node.free?.cpu ?? 1, 1e-6);
     const times = mine.map(([row, task]) => problem.times?.[row]?.[column] ?? (task.work ?? 1) / power);

@@ -74,13 +74,14 @@ test('tasks are placed when a valid placement is known to fill every node to the
     minLength: 2,
     maxLength: 15,
   });
-  const property = fc.property(bins, (contents) => {
+  const property = fc.property(bins, fc.boolean(), (contents, isMemory) => {
+    const sized = (size: number) => (isMemory ? { memory: size } : { resources: { disk: size } });
     const problem = {
-      nodes: contents.map((sizes, index) => ({ id: `n${index}`, slots: 6, memory: sizes.reduce((a, b) => a + b) })),
+      nodes: contents.map((sizes, index) => ({ id: `n${index}`, slots: 6, ...sized(sizes.reduce((a, b) => a + b)) })),
       tasks: contents
         .flat()
         .sort()
-        .map((memory, index) => ({ id: `t${index}`, memory })),
+        .map((size, index) => ({ id: `t${index}`, ...sized(size) })),
     };
     expect(judge(problem, solve(problem, { algorithm: 'greedy' }).assignment)).toBeDefined();
   });

@@ -47,6 +47,16 @@ describe.each(ALGORITHMS)('%s', (algorithm) => {
       expect(place({ nodes: [full, { id: 'b' }], tasks: numbered('t', 50) }).loads).toEqual({ full: 0, b: 50 });
   });
 
+  test('a task goes only where its resources are', () => {
+    const nodes = [
+      { id: 'plain', speed: 100 },
+      { id: 'a', resources: { gpu: 0.3 } },
+      { id: 'b', resources: { gpu: 0.4 } },
+    ];
+    const tasks = [0.1, 0.2, 0.4].map((gpu, index) => ({ id: `t${index}`, resources: { gpu, licence: 0 } }));
+    expect(place({ nodes, tasks }).assignment).toEqual({ t0: 'a', t1: 'a', t2: 'b' });
+  });
+
   test('any name is safe', () => {
     const problem = JSON.parse(
       '{"nodes":[{"id":"__proto__"}],"tasks":[{"id":"__proto__"},{"id":"constructor"}],"current":{"__proto__":"__proto__"}}',
@@ -170,6 +180,7 @@ describe('auto', () => {
 describe('bad input', () => {
   const [nodes, tasks] = [named('a', 'b'), named('x', 'y')];
   const needing = (...sizes: number[]) => sizes.map((memory, index) => ({ id: `t${index}`, memory }));
+  const using = (...all: object[]) => all.map((resources, index) => ({ id: `r${index}`, resources }));
   const holding = (...sizes: number[]) => sizes.map((memory, index) => ({ id: `n${index}`, memory }));
 
   test.each([
@@ -226,6 +237,21 @@ describe('bad input', () => {
     [
       { nodes: holding(...Array(30).fill(7)), tasks: needing(...Array(45).fill(4)) },
       'the search found no arrangement within the limits on memory.',
+    ],
+    [{ tasks: using({ gpu: -1 }) }, 'tasks[0].resources.gpu must not be negative, but is -1.'],
+    [{ tasks: using(['gpu']) }, 'tasks[0].resources must be an object, not a list.'],
+    [{ tasks: using(JSON.parse('{"__proto__":"2"}')) }, 'tasks[0].resources.__proto__ must be a number, not "2".'],
+    [{ nodes: using({ '': 1 }) }, 'nodes[0].resources needs names of 1 to 300 characters, not "".'],
+    [{ tasks: [{ id: 'x', resource: { gpu: 1 } }] }, 'If you meant "resources"'],
+    [{ tasks: using({ constructor: 1 }) }, 'needs 1 of "constructor", but no node that may take it has more than 0.'],
+    [
+      { nodes: using({ a: 1 }, { b: 1 }), tasks: using({ a: 1, b: 1 }) },
+      'needs 1 of "a" and 1 of "b", but no node that may take it has all of that.',
+    ],
+    [{ nodes: using({ a: 3 }), tasks: using({ a: 2 }, { a: 2 }) }, 'need 4 of "a", but the nodes have 3 in all.'],
+    [
+      { nodes: using({ a: 3, b: 9 }, { a: 3, b: 9 }), tasks: using({ a: 2, b: 1 }, { a: 2 }, { a: 2 }) },
+      'no arrangement stays within the limits on "a".',
     ],
     [{ tasks: numbered('t', 50_001) }, 'The problem has 50001 tasks; the limit is 50000.'],
     [{ tasks: numbered('t', 5001), nodes: numbered('n', 1000) }, 'the limit is 5000000.'],

@@ -96,8 +96,9 @@ export class Balancer {
 
   private tryBatch(temperature: number): void {
     const { random, surcharges, fines, movable, members, overloaded, overloadedCount } = this;
-    const { nodeOf, load, freeSlots, freeMemory } = this.layout;
-    const { nodes, times, need } = this.search.model;
+    const { layout } = this;
+    const { nodeOf, load } = layout;
+    const { nodes, times } = this.search.model;
     const { start, node: candidate } = this.candidates;
 
     for (let step = 0; step < STEPS_PER_BATCH; step++) {
@@ -120,7 +121,7 @@ export class Balancer {
       const surcharge = surcharges[row + to]! - surcharges[row + from]!;
       const allowance = temperature * random.exponential() + relief - surcharge + fines[to]! * positive(overTo);
       const fine = fines[to]! * positive(overTo + times[row + to]!);
-      if (fine < allowance && freeMemory[to]! >= need[task]! && freeSlots[to]! >= 1) {
+      if (fine < allowance && layout.hasRoom(task, to)) {
         this.move(task, to);
         this.noteRecord();
       } else if (allowance > -temperature) {
@@ -133,8 +134,9 @@ export class Balancer {
   /** Moves `task` to `to` if one of the tasks there can leave cheaply enough. */
   private tryEjecting(task: number, to: number): void {
     const { surcharges, fines, members, target } = this;
-    const { nodeOf, load, freeSlots, freeMemory } = this.layout;
-    const { nodes, times, need } = this.search.model;
+    const { layout } = this;
+    const { nodeOf, load } = layout;
+    const { nodes, times } = this.search.model;
     const { start, node: candidate } = this.candidates;
     const from = nodeOf[task]!;
     const overFrom = load[from]! - times[task * nodes + from]! - target;
@@ -150,10 +152,10 @@ export class Balancer {
       const other = members.task[member]!;
       const row = other * nodes;
       const lifted = fines[to]! * positive(overTo - times[row + to]!) - surcharges[row + to]!;
-      if (lifted >= least || freeMemory[to]! + need[other]! < need[task]!) continue;
+      if (lifted >= least || !layout.hasRoomInstead(task, to, other)) continue;
 
       const back = lifted + surcharges[row + from]! + fines[from]! * growth(overFrom, times[row + from]!);
-      if (back < least && freeMemory[from]! + need[task]! >= need[other]!) {
+      if (back < least && layout.hasRoomInstead(other, from, task)) {
         least = back;
         ejected = other;
         refuge = from;
@@ -162,8 +164,7 @@ export class Balancer {
         const next = candidate[choice]!;
         const onward =
           lifted + surcharges[row + next]! + fines[next]! * growth(load[next]! - target, times[row + next]!);
-        if (onward >= least || next === to || next === from) continue;
-        if (freeSlots[next]! < 1 || freeMemory[next]! < need[other]!) continue;
+        if (onward >= least || next === to || next === from || !layout.hasRoom(other, next)) continue;
         least = onward;
         ejected = other;
         refuge = next;

@@ -59,7 +59,7 @@ export class Trader {
 
   private step(temperature: number): void {
     const { random, layout, members } = this;
-    const { nodeOf, freeSlots, freeMemory } = layout;
+    const { nodeOf, freeSlots } = layout;
     const task = random.below(nodeOf.length);
     const from = nodeOf[task]!;
     const to = this.destination(task);
@@ -72,7 +72,8 @@ export class Trader {
     const sent = this.movedCount;
     if (isSwap) side += this.send(members.pick(to, random.fraction()), from, sent);
 
-    const fits = freeSlots[to]! >= 0 && freeSlots[from]! >= 0 && freeMemory[to]! >= 0 && freeMemory[from]! >= 0;
+    let fits = true;
+    for (let index = 0; fits && index < this.movedCount; index++) fits = layout.isCovered(this.moved[index]!);
     const isTaken = fits && this.admitLoads(from, to, temperature * random.exponential() - side);
     for (let index = 0; index < this.movedCount; index++) {
       const other = this.moved[index]!;

@@ -7942,6 +7942,12 @@ export interface PlacementProblemInput {
      */
     memory?: number;
     /**
+     * The most of each resource that its tasks may need together. It has none of any other.
+     */
+    resources?: {
+      [k: string]: number;
+    };
+    /**
      * The load that it already carries, in units of time.
      */
     busy?: number;
@@ -7959,6 +7965,12 @@ export interface PlacementProblemInput {
     id: string;
     work?: number;
     memory?: number;
+    /**
+     * What it needs of each named resource.
+     */
+    resources?: {
+      [k: string]: number;
+    };
     /**
      * The only nodes that may take it.
      */

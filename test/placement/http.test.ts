@@ -104,6 +104,17 @@ describe('the solver pool', () => {
     await expect(new SolverPool({ heapMegabytes: 16 }).solve(bulky, patient)).rejects.toThrow('more than 16 MB');
   });
 
+  test('a thread that is used again gives each caller their own answer', async () => {
+    const pool = new SolverPool({ threads: 1 });
+    const makespan = async (work: number) =>
+      JSON.parse(await pool.solve(bytes({ nodes: [{ id: 'n' }], tasks: [{ id: 't', work }] }), patient)).makespan;
+    expect(await makespan(3)).toBe(3);
+    await expect(makespan(-1)).rejects.toMatchObject({ kind: 'invalid' });
+    await expect(pool.solve(endless, AbortSignal.timeout(50))).rejects.toThrow('cancelled');
+    expect(await Promise.all([4, 5, 6].map(makespan))).toEqual([4, 5, 6]);
+    pool.close();
+  });
+
   test('closing cancels what runs and what waits', async () => {
     const pool = new SolverPool({ threads: 1 });
     const all = Promise.allSettled([pool.solve(endless, patient), pool.solve(endless, patient)]);

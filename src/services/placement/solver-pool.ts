@@ -26,13 +26,19 @@ export type PoolLimits = {
 // A thread cannot load TypeScript, so this names the built file, from `src/` and `dist/` alike.
 const THREAD = new URL('../../../dist/services/placement/solver-thread.js', import.meta.url);
 
+/** A new thread takes longer to load and compile than a scheduler's problem takes to solve. */
+const KEEP_IDLE_MS = 600_000;
+/** After a larger problem, a thread is ended to give its memory back. */
+const KEEP_AFTER_BYTES = 2 ** 22;
+
 type Waiter = { bytes: number; admit(): void };
 
-/** Solves each placement problem in a thread of its own, a few at a time, in the order of arrival. */
+/** Solves placement problems in threads, a few at a time, in the order of arrival. */
 export class SolverPool {
   readonly #limits: PoolLimits;
   readonly #waiting = new Set<Waiter>();
   readonly #closing = new AbortController();
+  readonly #idle = new Map<Worker, NodeJS.Timeout>();
   #running = 0;
 
   constructor(limits: Partial<PoolLimits> = {}) {
@@ -54,6 +60,7 @@ export class SolverPool {
 
   close(): void {
     this.#closing.abort();
+    for (const thread of this.#idle.keys()) void this.#take(thread).terminate();
   }
 
   #wait(bytes: number, cancelled: AbortSignal): Promise<void> {
@@ -86,11 +93,14 @@ export class SolverPool {
   async #run(body: Uint8Array, cancelled: AbortSignal): Promise<string> {
     const { deadlineMs, heapMegabytes } = this.#limits;
     const resourceLimits = { maxOldGenerationSizeMb: heapMegabytes };
-    const thread = new Worker(THREAD, { workerData: body, resourceLimits, execArgv: [] });
+    const [idle] = this.#idle.keys();
+    const thread = idle ? this.#take(idle) : new Worker(THREAD, { resourceLimits, execArgv: [] });
     const late = AbortSignal.timeout(deadlineMs);
+    let answer: ThreadAnswer | undefined;
     try {
       const signal = AbortSignal.any([cancelled, late]);
-      const [answer] = (await once(thread, 'message', { signal })) as [ThreadAnswer];
+      thread.postMessage(body);
+      [answer] = (await once(thread, 'message', { signal })) as [ThreadAnswer];
       if ('json' in answer) return answer.json;
       throw new Refusal(answer.kind, answer.message);
     } catch (error) {
@@ -99,8 +109,21 @@ export class SolverPool {
       if ((error as NodeJS.ErrnoException).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
       throw new Refusal('too-large', `The problem needs more than ${heapMegabytes} MB of memory.`);
     } finally {
-      await thread.terminate();
+      if (answer && body.length <= KEEP_AFTER_BYTES && !this.#closing.signal.aborted) this.#keep(thread);
+      else await thread.terminate();
     }
+  }
+
+  #keep(thread: Worker): void {
+    thread.unref();
+    this.#idle.set(thread, setTimeout(() => void this.#take(thread).terminate(), KEEP_IDLE_MS).unref());
+  }
+
+  #take(thread: Worker): Worker {
+    clearTimeout(this.#idle.get(thread));
+    this.#idle.delete(thread);
+    thread.ref();
+    return thread;
   }
 }
 

@@ -1,4 +1,4 @@
-import { parentPort, workerData } from 'node:worker_threads';
+import { parentPort } from 'node:worker_threads';
 import { MAX_PLACEMENT_TIME_MS } from '../../kernel/limits.ts';
 import { Refusal, type RefusalKind } from '../../kernel/refusal.ts';
 import { solve } from '../../placement/solve.ts';
@@ -21,4 +21,4 @@ function answer(body: Uint8Array): ThreadAnswer {
   }
 }
 
-parentPort?.postMessage(answer(workerData));
+parentPort?.on('message', (body: Uint8Array) => parentPort?.postMessage(answer(body)));

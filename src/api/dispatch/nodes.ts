@@ -1,20 +1,43 @@
+import { z } from 'zod';
 import { listNodes, reportNode } from '../../services/dispatch/nodes.ts';
 import { isoTime, timestamp } from '../../services/json-forms.ts';
 import { ADMIN, noContent, pageQuery, pageSchema, type Routes } from '../routes.ts';
 import { loadSchema, name, namedParams, tags } from './schemas.ts';
 
-const nodeSchema = loadSchema.extend({ id: name, host: name, reportedAt: timestamp }).meta({ id: 'NodeLoad' });
+const amount = z.number().min(0).max(1e9);
+const reportSchema = loadSchema.extend({
+  host: name,
+  speed: amount.positive().optional().describe("How fast one core is, in proportion to other machines'."),
+  memoryMb: amount.positive().optional().describe('The memory that `free.memory` is a share of.'),
+  networkMbps: amount.positive().optional().describe('The speed of the link that `free.network` is a share of.'),
+  stormWorkers: z
+    .array(
+      z.strictObject({
+        topology: z.string(),
+        supervisor: z.string(),
+        cores: amount,
+        memoryMb: amount,
+        networkMbps: amount.optional(),
+      }),
+    )
+    .optional()
+    .describe("What each topology's worker processes use on each supervisor, by Storm's ids."),
+});
+/** About 1,500 workers. Every report is stored, and read by the scheduler in each round. */
+const MAX_REPORT_BYTES = 2 ** 18;
+const nodeSchema = reportSchema.extend({ id: name, reportedAt: timestamp }).meta({ id: 'NodeLoad' });
 
 export const nodeRoutes: Routes = (app, { engine }) => {
   app.put(
     '/api/nodes/:id',
     {
       config: { ...ADMIN, scopes: ['agent'] },
+      bodyLimit: MAX_REPORT_BYTES,
       schema: {
         tags,
         summary: "Report a machine's load",
         params: namedParams,
-        body: loadSchema.extend({ host: name }),
+        body: reportSchema,
         response: noContent,
       },
     },

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Connection, type ConnectionOptions } from './connection.ts';
-import { FIRST_READING_MS, LoadMeter } from './load/meter.ts';
+import { FIRST_READING_MS, HostMeter } from './load/meter.ts';
 
 export type AgentOptions = ConnectionOptions & {
   id: string;
@@ -13,7 +13,7 @@ export type AgentOptions = ConnectionOptions & {
 /** Reports this machine's load until `signal` aborts. Rejects if the server refuses a report. */
 export async function runAgent({ id, host, intervalMs, folder, signal, ...server }: AgentOptions): Promise<void> {
   const connection = new Connection(server);
-  const meter = new LoadMeter(folder);
+  const meter = new HostMeter(folder);
   try {
     for (let pauseMs = Math.min(FIRST_READING_MS, intervalMs); ; pauseMs = intervalMs) {
       await sleep(pauseMs, undefined, { signal });

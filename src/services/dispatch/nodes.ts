@@ -3,13 +3,13 @@ import { MAX_WORKER_NODES } from '../../kernel/limits.ts';
 import { Refusal } from '../../kernel/refusal.ts';
 import type { Reader } from '../../storage/database.ts';
 import { type Page, type PageRequest, pageOf } from '../../storage/page.ts';
-import type { Load } from './protocol.ts';
+import type { HostLoad } from './protocol.ts';
 import { type NodeRow, nodes } from './tables.ts';
 
 /** Until it has been silent this long, a node's name belongs to the user who reports it. */
 const NODE_NAME_HELD_MS = 600_000;
 
-export type NodeLoad = Load & { id: string; host: string; reportedAt: number };
+export type NodeLoad = HostLoad & { id: string; host: string; reportedAt: number };
 
 export function reportNode(
   engine: Engine,

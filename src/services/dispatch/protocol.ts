@@ -3,6 +3,20 @@ import type { JsonObject } from '../../kernel/json.ts';
 /** What a machine has to spare. `cores` may be a fraction, under a quota. Each share runs from 0 to 1. */
 export type Load = { cores: number; free: { cpu: number; memory: number; disk: number; network: number } };
 
+export type StormWorkerLoad = {
+  topology: string;
+  supervisor: string;
+  cores: number;
+  memoryMb: number;
+  networkMbps?: number;
+};
+export type HostLoad = Load & {
+  speed?: number;
+  memoryMb?: number;
+  networkMbps?: number;
+  stormWorkers?: StormWorkerLoad[];
+};
+
 export type Job<Data = JsonObject> = {
   /** The same in every attempt, so it serves as an idempotency key. */
   id: string;

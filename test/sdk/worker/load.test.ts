@@ -1,5 +1,9 @@
-import { expect, test } from 'vitest';
-import { LoadMeter } from '../../../src/sdk/worker/load/meter.ts';
+import { spawn } from 'node:child_process';
+import { mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { HostMeter } from '../../../src/sdk/worker/load/meter.ts';
 
 type Files = Record<string, string>;
 const GROUPS = '/sys/fs/cgroup';
@@ -7,8 +11,9 @@ const GROUPS = '/sys/fs/cgroup';
 /** Reads a made-up machine whose files change from `before` to `after` in one second. */
 function measure(fixed: Files, before: Files = {}, after: Files = {}) {
   let [files, now] = [{ '/proc/stat': stat([0, 0], [0, 0], [0, 0], [0, 0]), ...before } as Files, 0];
-  const meter = new LoadMeter('.', {
+  const meter = new HostMeter('.', {
     read: (path) => files[path] ?? fixed[path] ?? '',
+    list: () => [...new Set(Object.keys(files).map((path) => path.split('/')[2]!))],
     nowMs: () => now,
     memory: () => ({ total: 8000, available: 6000 }),
   });
@@ -65,6 +70,57 @@ test('the network is as free as the busiest direction of its busiest link', () =
     '/proc/net/dev': `Inter-| Receive\n    lo: ${lo} 0 0 0 0 0 0 0 ${lo} 0\n  eth0:${received} 1 0 0 0 0 0 0 ${sent} 1\n`,
   });
   const [before, after] = [traffic(0, 0, 0), traffic(1e12, 1e6, 5e6)];
-  expect(measure({ '/sys/class/net/eth0/speed': '100\n' }, before, after).free.network).toBe(0.6);
+  expect(measure({ '/sys/class/net/eth0/speed': '100\n' }, before, after)).toMatchObject({
+    networkMbps: 100,
+    free: { network: 0.6 },
+  });
   expect(measure({ '/sys/class/net/eth0/speed': '-1\n' }, before, after).free.network).toBe(0.96);
 });
+
+const WORKER = ['org.apache.storm.daemon.worker.Worker', 'words-1-7', 'node-a', '6628', '6700', 'id'];
+
+function running(id: number, { name = 'java', parent = 1, ticks = 0, started = 5, args = WORKER, bytes = -1 }) {
+  return {
+    [`/proc/${id}/stat`]: `${id} (${name}) S ${parent} 0 0 0 0 0 0 0 0 0 ${ticks / 2} ${ticks / 2} 9 9 20 0 1 0 ${started} 0\n`,
+    [`/proc/${id}/cmdline`]: `${[name, '-cp', 'x', ...args].join('\0')}\0`,
+    [`/proc/${id}/status`]: 'VmRSS:\t 999999 kB\nRssAnon:\t  102400 kB\n',
+    [`/proc/${id}/io`]: bytes < 0 ? '' : `rchar: ${bytes}\nwchar: ${bytes / 2}\n`,
+  };
+}
+
+test("a topology's load is that of its workers and of what they started, and of nothing else", () => {
+  const machine = (seconds: number) => ({
+    ...running(10, { ticks: 1000 + 50 * seconds, bytes: 1e6 * seconds }),
+    ...running(11, { name: 'a) (b', parent: 10, args: [], ticks: 20 * seconds, bytes: 0 }),
+    ...running(12, { args: WORKER.with(1, 'other-2-8'), ticks: 10 * seconds }),
+    ...running(13, { args: ['org.apache.storm.daemon.supervisor.Supervisor'], ticks: 90 * seconds }),
+    ...running(14, { name: 'grep', ticks: 90 * seconds }),
+  });
+  expect(measure({}, machine(1), machine(2)).stormWorkers).toEqual([
+    { topology: 'words-1-7', supervisor: 'node-a', cores: 0.7, memoryMb: 200, networkMbps: 8 },
+    { topology: 'other-2-8', supervisor: 'node-a', cores: 0.1, memoryMb: 100 },
+  ]);
+});
+
+test("a new worker that has an old one's process id counts from its own start", () => {
+  const [before, after] = [running(10, { ticks: 9000 }), running(10, { ticks: 30, started: 6 })];
+  expect(measure({}, before, after).stormWorkers).toMatchObject([{ cores: 0.3 }]);
+});
+
+test.runIf(process.platform === 'linux')(
+  'it finds a real process that was started as Storm starts a worker',
+  async () => {
+    const folder = mkdtempSync(join(tmpdir(), 'leafcutter-'));
+    symlinkSync('/bin/sh', join(folder, 'java'));
+    const worker = spawn(join(folder, 'java'), ['-c', 'while :; do :; done', ...WORKER]);
+    onTestFinished(() => {
+      worker.kill();
+      rmSync(folder, { recursive: true });
+    });
+    const meter = new HostMeter();
+    const own = () => meter.read().stormWorkers!.find(({ topology }) => topology === 'words-1-7');
+    await expect.poll(() => own()?.cores, { interval: 200, timeout: 20_000 }).toBeGreaterThan(0);
+    expect(own()).toMatchObject({ supervisor: 'node-a', networkMbps: 0 });
+    expect(meter.read().speed).toBeGreaterThan(0);
+  },
+);

@@ -1,8 +1,10 @@
 import { statfsSync } from 'node:fs';
-import type { Load } from '../../../services/dispatch/protocol.ts';
+import type { HostLoad, Load } from '../../../services/dispatch/protocol.ts';
 import { memoryLimits } from './cgroups.ts';
 import { type CpuCounters, cpuBetween, cpuCounters } from './cpu.ts';
 import { type NetworkCounters, networkBetween, networkCounters } from './network.ts';
+import { SpeedMeter } from './speed.ts';
+import { type StormCounters, stormCounters, stormWorkersBetween } from './storm-workers.ts';
 import { type System, thisSystem } from './system.ts';
 
 /** Long enough for CPU counters, which tick every 10 ms, to mean something. */
@@ -25,29 +27,52 @@ export class LoadMeter {
 
   /** CPU and network are means over the time since the last reading. */
   read(): Load {
+    return this.readWithSizes().load;
+  }
+
+  /** The load, and the sizes that its shares of memory and network are shares of. */
+  readWithSizes(): { load: Load; memoryMb: number; networkMbps: number } {
     const [before, after] = [this.#last, this.#count()];
     this.#last = after;
     const ms = after.atMs - before.atMs;
     const { cores, free: cpu } = cpuBetween(before.cpu, after.cpu, ms);
     const { bavail, blocks } = statfsSync(this.#folder);
-    return {
-      cores,
-      free: {
-        cpu: share(cpu),
-        memory: share(this.#freeMemory()),
-        disk: share(blocks > 0 ? bavail / blocks : 1),
-        network: share(networkBetween(this.#system, before.network, after.network, ms)),
-      },
+    const limits = [this.#system.memory(), ...memoryLimits(this.#system)];
+    const memory = Math.min(...limits.map(({ total }) => total));
+    const network = networkBetween(this.#system, before.network, after.network, ms);
+    const free = {
+      cpu: share(cpu),
+      memory: share(Math.min(...limits.map(({ available }) => available)) / memory),
+      disk: share(blocks > 0 ? bavail / blocks : 1),
+      network: share(network.free),
     };
+    return { load: { cores, free }, memoryMb: Math.ceil(memory / 2 ** 20), networkMbps: network.megabits };
   }
 
   #count(): Counters {
     return { atMs: this.#system.nowMs(), cpu: cpuCounters(this.#system), network: networkCounters(this.#system) };
   }
+}
 
-  #freeMemory(): number {
-    const limits = [this.#system.memory(), ...memoryLimits(this.#system)];
-    return Math.min(...limits.map(({ available }) => available)) / Math.min(...limits.map(({ total }) => total));
+/** Adds what the Storm scheduler needs: the speed of a core, and which part of the load is which topology's. */
+export class HostMeter {
+  readonly #system: System;
+  readonly #load: LoadMeter;
+  readonly #speed = new SpeedMeter();
+  #last: { atMs: number; storm: StormCounters };
+
+  constructor(folder = '.', system = thisSystem) {
+    this.#system = system;
+    this.#load = new LoadMeter(folder, system);
+    this.#last = { atMs: system.nowMs(), storm: stormCounters(system) };
+  }
+
+  read(): HostLoad {
+    const { load, ...sizes } = this.#load.readWithSizes();
+    const [before, after] = [this.#last, { atMs: this.#system.nowMs(), storm: stormCounters(this.#system) }];
+    this.#last = after;
+    const stormWorkers = stormWorkersBetween(before.storm, after.storm, after.atMs - before.atMs);
+    return { ...load, ...sizes, speed: this.#speed.read(), stormWorkers };
   }
 }
 

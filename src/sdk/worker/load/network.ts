@@ -14,15 +14,22 @@ export function networkCounters(system: System): NetworkCounters {
   return counters;
 }
 
-/** The unused share of the busiest direction of the busiest interface. */
-export function networkBetween(system: System, before: NetworkCounters, after: NetworkCounters, ms: number): number {
-  let busiest = 0;
+/** The speed of the busiest interface, and the unused share of its busier direction. */
+export function networkBetween(
+  system: System,
+  before: NetworkCounters,
+  after: NetworkCounters,
+  ms: number,
+): { megabits: number; free: number } {
+  let busiest = { megabits: ASSUMED_MEGABITS, free: 1 };
   for (const [name, now] of after) {
     const earlier = before.get(name) ?? now;
     const bytes = Math.max(now.received - earlier.received, now.sent - earlier.sent);
     if (bytes <= 0) continue;
     const stated = numberIn(system.read(`/sys/class/net/${name}/speed`));
-    busiest = Math.max(busiest, (bytes * 8) / ms / 1000 / (stated > 0 ? stated : ASSUMED_MEGABITS));
+    const megabits = stated > 0 ? stated : ASSUMED_MEGABITS;
+    const free = 1 - (bytes * 8) / ms / 1000 / megabits;
+    if (free < busiest.free) busiest = { megabits, free };
   }
-  return 1 - busiest;
+  return busiest;
 }

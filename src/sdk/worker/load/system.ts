@@ -1,10 +1,12 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import os from 'node:os';
 
 /** What the meter reads of the machine. */
 export interface System {
   /** A file under /proc or /sys. Empty where this system has none. */
   read(path: string): string;
+  /** The names in such a folder. */
+  list(path: string): string[];
   nowMs(): number;
   memory(): { total: number; available: number };
 }
@@ -17,6 +19,7 @@ export const thisSystem: System = {
       return '';
     }
   },
+  list: (path) => (existsSync(path) ? readdirSync(path) : []),
   nowMs: () => performance.now(),
   memory: () => ({ total: os.totalmem(), available: os.freemem() }),
 };

@@ -57,6 +57,7 @@ export async function reportStorm(server: TestServer) {
     id: `id-${host}`,
     host,
     availableCores,
+    speed: availableCores < 2 ? 0.6 : 1.2,
     current: { workers: 2, executors: 12, load: before },
     planned: { workers: 2, executors: Math.round((12 * after) / before), load: after },
   });

@@ -7,7 +7,7 @@ import { type RemoteOptions, remoteCommand } from '../remote.ts';
 type Options = RemoteOptions & { host: string; id?: string; interval?: number; disk: string };
 
 export function register(program: Command): void {
-  remoteCommand(program, 'agent', "report this machine's free CPU, memory, disk and network")
+  remoteCommand(program, 'agent', "report this machine's speed, its load, and Storm's part in it")
     .option('--host <name>', 'the name that schedulers know this machine by', os.hostname())
     .option('--id <id>', 'tells apart several agents on one host (default: the host)')
     .option('--interval <seconds>', 'the time between reports (default: 5)', secondsBetween(100, 300_000))

@@ -12,7 +12,7 @@ const printable = z.string().regex(/^[^\p{Cc}\p{Cs}]+$/u, 'must be printable tex
 const useSchema = z.strictObject({
   workers: z.int().min(0),
   executors: z.int().min(0),
-  load: z.number().min(0).describe('The cores that the topology needs there, over the cores that it can have.'),
+  load: z.number().min(0).describe('What the topology needs there over what it can have, of its scarcest resource.'),
 });
 
 const topologySchema = z.strictObject({
@@ -30,6 +30,7 @@ const topologySchema = z.strictObject({
       id: z.string(),
       host: z.string(),
       availableCores: z.number().min(0),
+      speed: z.number().positive().optional().describe("How fast its cores are, over the average host's."),
       current: useSchema,
       planned: useSchema,
     }),

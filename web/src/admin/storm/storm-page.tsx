@@ -92,14 +92,16 @@ function Figure({ label, value, note }: { label: string; value: string | number;
 function Supervisors({ supervisors }: { supervisors: Supervisor[] }): ReactNode {
   const t = useText();
   const format = useFormat();
+  const percent = usePercent();
   // One scale for every bar, since a load may pass 100%.
   const full = supervisors.reduce((most, { current, planned }) => Math.max(most, current.load, planned.load), 1);
-  const heading = ({ id, host, availableCores }: Supervisor): ReactNode => (
+  const heading = ({ id, host, availableCores, speed }: Supervisor): ReactNode => (
     <>
       <Text size="sm" fw={550} title={id}>
         {host}
       </Text>
       <Aside>{t('cores', { cores: format.number(Number(availableCores.toFixed(2))) })}</Aside>
+      {speed !== undefined && <Aside>{t('speed', { speed: percent(speed) })}</Aside>}
     </>
   );
   const use = (when: 'current' | 'planned'): Column<Supervisor> => ({

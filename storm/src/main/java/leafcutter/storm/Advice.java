@@ -1,5 +1,7 @@
 package leafcutter.storm;
 
+import java.util.stream.Stream;
+
 /**
  * The background thread's last word on a topology.
  *
@@ -29,6 +31,11 @@ record Advice(State state, Layout basis, Layout plan, double gain, String note) 
     /** The cluster may have changed since the plan was made. */
     boolean appliesTo(TopologyView view) {
         return state == State.READY && basis.equals(view.layout()) && view.admits(plan);
+    }
+
+    /** The workers that the plan stops or starts. */
+    Stream<Worker> changes() {
+        return Stream.concat(basis.missingFrom(plan).stream(), plan.missingFrom(basis).stream());
     }
 
     String status(String origin) {

@@ -2,15 +2,20 @@ package leafcutter.storm;
 
 import java.time.Duration;
 import java.util.Locale;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.storm.utils.Time;
 
 /** Decides, for one topology, whether a plan is worth the restarts that it costs. */
 final class Advisor {
     /** A topology that uses less of its busiest supervisor than this is held back by nothing that a move mends. */
-    private static final double BUSY = 0.25;
+    static final double BUSY = 0.7;
     /** Moving whole workers is preferred when it restarts fewer and gains this much of what the best plan gains. */
     private static final double NEARLY = 0.75;
-    /** Placer applies a plan in the next round or never, as when memory that executors share does not fit. */
+    /** Placer applies a plan in the next round or never, as when another topology keeps taking its slots. */
     private static final int MOST_OFFERS = 5;
+    /** The pause after a fruitless search doubles so many times. */
+    private static final int MOST_DOUBLINGS = 4;
 
     private record Candidate(Layout basis, Layout plan, long since) {}
 
@@ -19,8 +24,9 @@ final class Advisor {
     private Candidate candidate;
     private int offers;
     private String fault;
-    /** What there was to gain at most when the last search found no worthwhile plan, or null if it found one. */
+    /** What there was to gain at most when a search last came to nothing, or null if none has for these workers. */
     private Double fruitlessAt;
+    private int fruitlessSearches;
     private long searchedAt = Long.MIN_VALUE;
 
     Advisor(Settings settings, Solver solver) {
@@ -36,9 +42,15 @@ final class Advisor {
         candidate = null;
     }
 
+    /** Another topology is moving to or from these supervisors, so a plan that rests on them must last anew. */
+    void startOverIfOn(Predicate<String> touched) {
+        if (candidate != null && Stream.of(candidate.basis(), candidate.plan())
+                .flatMap(layout -> layout.supervisors().stream()).anyMatch(touched)) startOver();
+    }
+
     Advice place(Forecast forecast) {
         TopologyView view = forecast.view();
-        if (view.workers() == 0) return Advice.steady(view, "");
+        if (view.workers() == 0 || (view.declared().binding() && !Shortlist.couldHold(view))) return Advice.steady(view, "");
         try {
             Layout plan = solver.placeExecutors(forecast);
             return new Advice(Advice.State.READY, view.layout(), plan, 0, "");
@@ -50,9 +62,17 @@ final class Advisor {
     Advice improve(Forecast forecast, Duration unchangedFor, boolean maySearch) {
         TopologyView view = forecast.view();
         String obstacle = obstacle(forecast, unchangedFor);
+        if (obstacle != null) {
+            candidate = null;
+            fruitlessAt = null;
+            return Advice.steady(view, obstacle);
+        }
         // The same plan must keep its gain under new measurements: a fresh plan would fit each round's noise.
-        if (obstacle != null || (candidate != null && !holds(candidate, forecast))) candidate = null;
-        if (obstacle != null) return Advice.steady(view, obstacle);
+        if (candidate != null && !holds(candidate, forecast)) {
+            // A plan that others have taken the room of says nothing of what there is to gain.
+            if (candidate.basis().equals(view.layout()) && view.admits(candidate.plan())) cameToNothing(forecast);
+            candidate = null;
+        }
         if (candidate == null && !mightGain(forecast)) fault = null;
         else if (candidate == null && maySearch && !wouldSearchInVain(forecast)) search(forecast);
         if (fault != null) return Advice.failed(view, fault);
@@ -87,18 +107,23 @@ final class Advisor {
     private boolean mightGain(Forecast forecast) {
         TopologyView view = forecast.view();
         boolean couldSpread = view.layout().supervisors().size() < Math.min(view.workers(), view.rooms().size());
-        return forecast.greatestGain() >= settings.threshold() && (couldSpread || forecast.peak(view.layout()) >= BUSY);
+        return (couldSpread || forecast.peak(view.layout()) >= BUSY) && forecast.greatestGain() >= settings.threshold();
     }
 
     /** Large executors can keep the ideal out of reach for good, which would cost a search in every round. */
     private boolean wouldSearchInVain(Forecast forecast) {
         return fruitlessAt != null
-                && !hasLasted(searchedAt)
-                && forecast.greatestGain() < fruitlessAt + settings.threshold() / 2;
+                && Time.nanoTime() - searchedAt < settings.sustain().toNanos() << Math.min(fruitlessSearches - 1, MOST_DOUBLINGS)
+                && forecast.greatestGain() < fruitlessAt + settings.threshold();
+    }
+
+    private void cameToNothing(Forecast forecast) {
+        fruitlessSearches = fruitlessAt == null ? 1 : fruitlessSearches + 1;
+        fruitlessAt = forecast.greatestGain();
     }
 
     private boolean hasLasted(long since) {
-        return System.nanoTime() - since >= settings.sustain().toNanos();
+        return Time.nanoTime() - since >= settings.sustain().toNanos();
     }
 
     private boolean isWorthwhile(Layout plan, Forecast forecast) {
@@ -107,23 +132,31 @@ final class Advisor {
         return forecast.gain(plan) >= settings.threshold() && (takesUpSupervisor || forecast.peak(current) >= BUSY);
     }
 
+    /** Its workers fit as they are, so when regrouped executors do not, whole workers may still move. */
+    private Layout regrouped(Forecast forecast) throws PlanningException {
+        try {
+            return solver.placeExecutors(forecast);
+        } catch (PlanningException.NoRoom full) {
+            return forecast.view().layout();
+        }
+    }
+
     private void search(Forecast forecast) {
-        fruitlessAt = null;
         offers = 0;
         Layout current = forecast.view().layout();
         try {
-            Layout best = solver.placeExecutors(forecast);
+            Layout best = regrouped(forecast);
             Layout gentle = solver.placeWorkers(forecast).orElse(current);
             boolean gentleWillDo = isWorthwhile(gentle, forecast)
                     && current.missingFrom(gentle).size() <= current.missingFrom(best).size()
                     && forecast.gain(gentle) >= NEARLY * forecast.gain(best);
             Layout plan = gentleWillDo || forecast.gain(gentle) > forecast.gain(best) ? gentle : best;
-            if (isWorthwhile(plan, forecast)) candidate = new Candidate(current, plan, System.nanoTime());
-            else fruitlessAt = forecast.greatestGain();
+            if (isWorthwhile(plan, forecast)) candidate = new Candidate(current, plan, Time.nanoTime());
             fault = null;
         } catch (PlanningException refusal) {
             fault = refusal.getMessage();
         }
-        searchedAt = System.nanoTime();
+        if (candidate == null && fault == null) cameToNothing(forecast);
+        searchedAt = Time.nanoTime();
     }
 }

@@ -4,18 +4,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleBiFunction;
+import org.apache.storm.scheduler.ExecutorDetails;
 
 /**
  * Splits each host's measured load into the topologies' own work and the rest. Without this a topology would flee
  * from the load that it causes itself.
  *
- * <p>Executors' costs are scaled until they explain all the load of some host. What they leave unexplained on the
- * others is background load. On a busy host most of execute latency is waiting, so that is what shrinks first.
+ * <p>Where the agents see a topology's worker processes, what those use is shared out among their executors. An agent
+ * in a container of its own or outside Linux sees none. Then executors' costs are scaled until they explain all the
+ * load of some host, and what they leave unexplained on the other hosts is background load.
  */
 final class Attribution {
-    /** Tuples are cheaper on a faster machine, so handling them never explains more of a host's load than this. */
-    private static final double MOST_HANDLING = 0.75;
-    private static final double LEAST_CORES = 1e-6;
     /** How far the scale may rise, with the same workers and no more tuples, before that is background load. */
     private static final double SLACK = 1.5;
     private static final double MORE_TUPLES = 1.25;
@@ -27,36 +26,67 @@ final class Attribution {
     private long roundsUnchanged;
     private double lowestFactor;
 
-    Cost.Scale scale(List<Supervisor> supervisors, Map<String, AgentLoads.Load> loads, List<Measurement> all) {
+    /** By topology id, for those that are measured. */
+    Map<String, Map<ExecutorDetails, Need>> needs(Hosts hosts, Speeds speeds, List<Measurement> all) {
+        Map<String, Map<ExecutorDetails, Need>> needs = new HashMap<>();
+        Map<String, Map<ExecutorDetails, Cost>> costs = new HashMap<>();
         List<Measurement> measured = all.stream().filter(Measurement::isComplete).toList();
-        Map<String, Cost> costs = costsByHost(supervisors, measured);
-        double working = Math.min(1, least(costs, loads,
-                (cost, used) -> (used - Math.min(cost.handling(), MOST_HANDLING * used)) / cost.executing()));
-        double whole = least(costs, loads, (cost, used) -> used / cost.cores(new Cost.Scale(1, working)));
+        measured.forEach(measurement -> costs.put(measurement.view().id(), measurement.costs(hosts, speeds)));
+        List<Measurement> unwatched = measured.stream().filter(each -> !hosts.watch(each.view())).toList();
+        Cost.Scale scale = scale(hosts, speeds, unwatched, costs);
+        for (Measurement measurement : measured) {
+            TopologyView view = measurement.view();
+            Map<ExecutorDetails, Need> its = new HashMap<>();
+            for (String supervisor : view.running().supervisors()) {
+                Map<ExecutorDetails, Cost> there = new HashMap<>();
+                view.running().executorsOn(supervisor).forEach(e -> there.put(e, costs.get(view.id()).get(e)));
+                AgentLoads.Use use = hosts.use(view.id(), supervisor);
+                if (use == null) there.forEach((executor, cost) -> its.put(executor, estimated(cost, scale)));
+                else its.putAll(sharedOut(there, use, hosts.load(hosts.of(supervisor)), speeds.of(hosts.of(supervisor))));
+            }
+            needs.put(view.id(), its);
+        }
+        return needs;
+    }
+
+    private static Need estimated(Cost cost, Cost.Scale scale) {
+        Cost real = cost.times(scale);
+        return new Need(real.cores(), Math.min(cost.executing(), real.executing()), 0, 0);
+    }
+
+    private static Map<ExecutorDetails, Need> sharedOut(
+            Map<ExecutorDetails, Cost> costs, AgentLoads.Use use, AgentLoads.Load host, double speed) {
+        double whole = costs.values().stream().mapToDouble(Cost::cores).sum();
+        // A process's counters include its files and its neighbours on the host, which the link never sees.
+        double network = Double.isNaN(use.network()) ? 0 : Math.min(use.network(), host.network() * (1 - host.free().network()));
+        Map<ExecutorDetails, Need> needs = new HashMap<>();
+        costs.forEach((executor, cost) -> {
+            double share = cost.cores() / whole;
+            double cores = share * use.cores() * speed;
+            needs.put(executor, new Need(cores, Math.min(cost.executing(), cores), use.memory() / costs.size(), share * network));
+        });
+        return needs;
+    }
+
+    private Cost.Scale scale(
+            Hosts hosts, Speeds speeds, List<Measurement> measured, Map<String, Map<ExecutorDetails, Cost>> costs) {
+        Map<String, Cost> byHost = new HashMap<>();
+        for (Measurement measurement : measured) {
+            measurement.view().running().supervisorByExecutor().forEach((executor, supervisor) ->
+                    byHost.merge(hosts.of(supervisor), costs.get(measurement.view().id()).get(executor), Cost::plus));
+        }
+        Map<String, Double> used = new HashMap<>();
+        byHost.keySet().stream().filter(host -> hosts.load(host) != null).forEach(host ->
+                used.put(host, Math.max(hosts.load(host).usedCores() * speeds.of(host), Forecast.LEAST_CORES)));
+        double working = least(byHost, used, Cost::working);
+        double whole = least(byHost, used, (cost, cores) -> cores / cost.times(new Cost.Scale(1, working)).cores());
         double executing = capped(whole * working, measured);
         return new Cost.Scale(executing / working, executing);
     }
 
-    private static Map<String, Cost> costsByHost(List<Supervisor> supervisors, List<Measurement> measured) {
-        Map<String, String> hosts = new HashMap<>();
-        supervisors.forEach(supervisor -> hosts.put(supervisor.id(), AgentLoads.key(supervisor.host())));
-        Map<String, Cost> costs = new HashMap<>();
-        for (Measurement measurement : measured) {
-            measurement.view().running().supervisorByExecutor().forEach((executor, supervisor) ->
-                    costs.merge(hosts.getOrDefault(supervisor, ""), measurement.costs().get(executor), Cost::plus));
-        }
-        return costs;
-    }
-
     /** The least factor that any host with an agent calls for, given its cost and the cores in use there. */
-    private static double least(
-            Map<String, Cost> costs, Map<String, AgentLoads.Load> loads, ToDoubleBiFunction<Cost, Double> factor) {
-        return costs.keySet().stream()
-                .filter(loads::containsKey)
-                .mapToDouble(host ->
-                        factor.applyAsDouble(costs.get(host), Math.max(loads.get(host).usedCores(), LEAST_CORES)))
-                .min()
-                .orElse(1);
+    private static double least(Map<String, Cost> costs, Map<String, Double> used, ToDoubleBiFunction<Cost, Double> factor) {
+        return used.keySet().stream().mapToDouble(host -> factor.applyAsDouble(costs.get(host), used.get(host))).min().orElse(1);
     }
 
     /** Lets a load be seen that arrives on all the hosts in use, as on the one host of a single worker. */

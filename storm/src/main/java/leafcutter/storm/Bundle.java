@@ -8,17 +8,22 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.scheduler.ExecutorDetails;
 
 /** Executors that are placed as one task of the solver, and stay in one worker. */
-record Bundle(List<ExecutorDetails> executors, double cores, double memory, Talk talk) {
+record Bundle(List<ExecutorDetails> executors, Need need, Talk talk) {
     static Bundle of(Collection<ExecutorDetails> executors, Forecast forecast) {
         return new Bundle(
                 executors.stream().sorted(TopologyView.BY_TASK).toList(),
-                forecast.cores(executors),
-                forecast.view().memory(executors),
+                forecast.need(executors),
                 Talk.sum(executors.stream().map(forecast.workload().talk()::get).toList()));
+    }
+
+    double cores() {
+        return need.cores();
     }
 
     String id() {
@@ -46,7 +51,14 @@ record Bundle(List<ExecutorDetails> executors, double cores, double memory, Talk
                     .values()
                     .forEach(chain -> bundles.addAll(deal(chain, view)));
         }
-        return sorted(bundles, forecast);
+        return sorted(bundles.stream()
+                .flatMap(bundle -> canStayTogether(bundle, view) ? Stream.of(bundle) : bundle.stream().map(List::of))
+                .toList(), forecast);
+    }
+
+    private static boolean canStayTogether(List<ExecutorDetails> executors, TopologyView view) {
+        return executors.size() == 1 || view.rooms().keySet().stream()
+                .anyMatch(supervisor -> view.fits(supervisor, List.of(new Worker(supervisor, Set.copyOf(executors)))));
     }
 
     /** Names each component's chain: the components that local streams join. */

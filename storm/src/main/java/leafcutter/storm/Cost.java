@@ -1,12 +1,10 @@
 package leafcutter.storm;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.summingDouble;
-
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.ToDoubleFunction;
+import org.apache.storm.policy.WaitStrategyPark;
 import org.apache.storm.scheduler.ExecutorDetails;
+import org.apache.storm.scheduler.TopologyDetails;
 
 /**
  * What Storm's figures say of an executor's work, in cores.
@@ -16,26 +14,32 @@ import org.apache.storm.scheduler.ExecutorDetails;
  */
 record Cost(double handling, double executing) {
     // As measured by bench/storm/costs.ts.
-    static final double IDLE_CORES = 0.023;
+    private static final double SECONDS_PER_WAKING = 23e-6;
     private static final double SECONDS_PER_TUPLE = 0.95e-6;
     /** For a tuple that goes to another worker, at both ends together. */
     static final double SECONDS_PER_CROSSING = 1.8e-6;
+    /** The costs above are one machine's, so they may not crowd out what Storm has timed. */
+    private static final double MOST_HANDLING = 0.75;
 
     /** What each part is multiplied by to give the cores that it really takes. */
     record Scale(double handling, double executing) {}
 
-    /** Waiting differs from host to host, so all executors of a component are given the same time per tuple. */
-    static Map<ExecutorDetails, Cost> of(TopologyView view, Map<ExecutorDetails, Meter.Rates> rates) {
-        Map<String, Double> busy = byComponent(view, rates, Meter.Rates::busy);
-        Map<String, Double> tuplesIn = byComponent(view, rates, Meter.Rates::tuplesIn);
-        Map<ExecutorDetails, Double> crossings = crossings(view, Talk.of(view, rates));
+    /** An idle executor wakes as often as its wait strategy says. */
+    static double idleCores(TopologyDetails topology, String component) {
+        String prefix = topology.getTopology().get_spouts().containsKey(component) ? "topology.spout.wait." : "topology.bolt.wait.";
+        boolean parks = WaitStrategyPark.class.getName().equals(topology.getConf().get(prefix + "strategy"));
+        Object pause = topology.getConf().get(prefix + (parks ? "park.microsec" : "progressive.level3.sleep.millis"));
+        double seconds = pause instanceof Number number ? number.doubleValue() * (parks ? 1e-6 : 1e-3) : 1e-3;
+        return Math.min(SECONDS_PER_WAKING / seconds, 1);
+    }
+
+    static Map<ExecutorDetails, Cost> of(
+            TopologyView view, Map<ExecutorDetails, Meter.Rates> rates, Map<ExecutorDetails, Talk> talk) {
+        Map<ExecutorDetails, Double> crossings = crossings(view, talk);
         Map<ExecutorDetails, Cost> costs = new HashMap<>();
         rates.forEach((executor, its) -> {
-            String component = view.component(executor);
-            double crossing = SECONDS_PER_CROSSING / 2 * crossings.getOrDefault(executor, 0.0);
-            costs.put(executor, new Cost(
-                    Math.max(IDLE_CORES, SECONDS_PER_TUPLE * its.tuples()) + crossing,
-                    its.tuplesIn() == 0 ? 0 : busy.get(component) * its.tuplesIn() / tuplesIn.get(component)));
+            double polling = Math.max(view.executors().get(executor).idleCores(), SECONDS_PER_TUPLE * its.tuples());
+            costs.put(executor, new Cost(polling + SECONDS_PER_CROSSING / 2 * crossings.getOrDefault(executor, 0.0), its.busy()));
         });
         return costs;
     }
@@ -51,17 +55,20 @@ record Cost(double handling, double executing) {
         return crossings;
     }
 
-    private static Map<String, Double> byComponent(
-            TopologyView view, Map<ExecutorDetails, Meter.Rates> rates, ToDoubleFunction<Meter.Rates> figure) {
-        return rates.keySet().stream()
-                .collect(groupingBy(view::component, summingDouble(e -> figure.applyAsDouble(rates.get(e)))));
+    /** The share of the time in {@code execute} that can have been work, if this many cores were used in all. */
+    double working(double usedCores) {
+        return executing == 0 ? 1 : Math.min((usedCores - Math.min(handling, MOST_HANDLING * usedCores)) / executing, 1);
     }
 
     Cost plus(Cost other) {
         return new Cost(handling + other.handling, executing + other.executing);
     }
 
-    double cores(Scale scale) {
-        return handling * scale.handling() + executing * scale.executing();
+    Cost times(Scale scale) {
+        return new Cost(handling * scale.handling(), executing * scale.executing());
+    }
+
+    double cores() {
+        return handling + executing;
     }
 }

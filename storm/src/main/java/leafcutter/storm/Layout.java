@@ -40,6 +40,16 @@ record Layout(Set<Worker> workers) {
         return workers.stream().filter(worker -> worker.supervisor().equals(supervisor)).toList();
     }
 
+    List<ExecutorDetails> executorsOn(String supervisor) {
+        return on(supervisor).stream().flatMap(worker -> worker.executors().stream()).toList();
+    }
+
+    /** Those of the executors that none of its workers runs. */
+    List<ExecutorDetails> lacking(Collection<ExecutorDetails> executors) {
+        Map<ExecutorDetails, String> placed = supervisorByExecutor();
+        return executors.stream().filter(executor -> !placed.containsKey(executor)).toList();
+    }
+
     Set<String> supervisors() {
         return workers.stream().map(Worker::supervisor).collect(Collectors.toSet());
     }

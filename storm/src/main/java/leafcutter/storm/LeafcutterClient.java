@@ -21,9 +21,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The three routes that a placement token opens. Every answer is bounded in time and size. */
-final class LeafcutterClient {
+class LeafcutterClient {
     private static final Logger LOG = LoggerFactory.getLogger(LeafcutterClient.class);
     private static final ObjectMapper JSON = new ObjectMapper();
+    private static final int UNPLACEABLE = 422;
 
     private final Settings settings;
     private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -74,7 +75,8 @@ final class LeafcutterClient {
         try {
             JsonNode answer = JSON.readTree(bytes.toByteArray());
             if (succeeded) return answer;
-            throw new PlanningException(refusal + (answer.has("detail") ? ": " + answer.get("detail").asText() : ""));
+            String reason = refusal + (answer.has("detail") ? ": " + answer.get("detail").asText() : "");
+            throw status == UNPLACEABLE ? new PlanningException.NoRoom(reason) : new PlanningException(reason);
         } catch (IOException fault) {
             throw succeeded ? nonsense("it is not JSON") : new PlanningException(refusal);
         }

@@ -8,6 +8,8 @@ final class Limits {
     static final int MAX_TRAFFIC_PAIRS = 20_000;
     /** Topology names whose workload is remembered for their next submission. */
     static final int MAX_PROFILES = 200;
+    /** Hosts whose learnt speed is kept while they are away. */
+    static final int MAX_REMEMBERED_HOSTS = 20_000;
     static final int MAX_REASON_LENGTH = 300;
 
     private Limits() {}

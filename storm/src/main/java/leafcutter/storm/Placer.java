@@ -2,7 +2,6 @@ package leafcutter.storm;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,47 +9,56 @@ import java.util.Set;
 import org.apache.storm.scheduler.Cluster;
 import org.apache.storm.scheduler.ExecutorDetails;
 import org.apache.storm.scheduler.SupervisorDetails;
-import org.apache.storm.scheduler.Topologies;
 import org.apache.storm.scheduler.TopologyDetails;
 import org.apache.storm.scheduler.WorkerSlot;
+import org.apache.storm.utils.Time;
 
 /** The part that runs in Nimbus's scheduling round: applies cached plans, revives dead workers, and falls back. */
 final class Placer {
-    private static final String ADVISING = "Placed by Storm's even scheduling, as Leafcutter only advises.";
     private static final String WAITING = "Waiting for Leafcutter's plan.";
     private static final String NO_SLOT = "Waiting for a free slot.";
+    private static final String IGNORED =
+            " What it declares is ignored, as " + Settings.REPLACES + " is default.";
 
     private static final class History {
         Layout layout = Layout.EMPTY;
         List<WorkerSlot> slots = List.of();
-        long changedAt = System.nanoTime();
+        long changedAt = Time.nanoTime();
         /** Null unless it waits for a plan. */
         Long waitingSince;
         String origin = "Running where it was found.";
+        /** Empty unless it lost its workers to another topology, and has none yet. */
+        String eviction = "";
     }
 
     private final Settings settings;
     private final Planner planner;
+    private final StormSchedulers storm;
     private final Map<String, History> histories = new HashMap<>();
 
-    Placer(Settings settings, Planner planner) {
+    Placer(Settings settings, Planner planner, StormSchedulers storm) {
         this.settings = settings;
         this.planner = planner;
+        this.storm = storm;
     }
 
-    void schedule(Topologies topologies, Cluster cluster) {
-        histories.keySet().retainAll(topologies.getAllIds());
-        List<TopologyDetails> oldestFirst = topologies.getTopologies().stream()
-                .sorted(Comparator.comparingInt(TopologyDetails::getLaunchTime).thenComparing(TopologyDetails::getId))
-                .toList();
-        for (TopologyDetails topology : oldestFirst) {
-            History history = histories.computeIfAbsent(topology.getId(), id -> new History());
-            if (settings.adviseOnly()) placeEvenly(topology, cluster, history, ADVISING);
-            else place(topology, cluster, history);
-        }
+    void schedule(Cluster cluster) {
+        histories.keySet().retainAll(cluster.getTopologies().getAllIds());
+        cluster.getTopologies().getAllIds().forEach(id -> histories.computeIfAbsent(id, key -> new History()));
+        Views views = new Views(cluster, storm.binding(cluster), settings.algorithm());
+        List<TopologyDetails> ordered = storm.inOrder(cluster, views.binding());
+        for (TopologyDetails topology : ordered) place(topology, views, histories.get(topology.getId()));
         List<Round.Entry> entries = new ArrayList<>();
-        for (TopologyDetails topology : oldestFirst) entries.add(record(topology, cluster));
+        for (TopologyDetails topology : ordered) entries.add(record(topology, views));
         planner.consider(new Round(cluster.getSupervisors().values().stream().map(Supervisor::of).toList(), entries));
+    }
+
+    private void place(TopologyDetails topology, Views views, History history) {
+        String strategy = views.of(topology).declared().foreignStrategy().orElse(null);
+        if (settings.adviseOnly()) leaveToStorm(topology, views, "as Leafcutter only advises");
+        else if (strategy != null) leaveToStorm(topology, views, "because its strategy is " + strategy);
+        else if (hasDeadWorkers(topology, views.cluster(), history)) revive(topology, views, history);
+        else followAdvice(topology, views, history);
     }
 
     /** A rebalance takes all its workers away, and so does their death. But then Nimbus withholds their ports. */
@@ -64,37 +72,52 @@ final class Placer {
         return supervisor != null && supervisor.getAllPorts().contains(slot.getPort());
     }
 
-    private void place(TopologyDetails topology, Cluster cluster, History history) {
-        if (hasDeadWorkers(topology, cluster, history)) revive(topology, cluster, history);
-        TopologyView view = view(topology, cluster);
+    private void followAdvice(TopologyDetails topology, Views views, History history) {
+        TopologyView view = views.of(topology);
         Advice advice = planner.adviceOn(view);
-        if (advice.appliesTo(view) && Assignments.apply(cluster, view, advice.plan())) {
+        if (advice.appliesTo(view)) {
+            Assignments.apply(views.cluster(), view, advice.plan());
+            views.forget();
             placed(history, "Placed by Leafcutter (" + view.algorithm() + ").");
         } else if (!view.needsPlacing()) {
             history.waitingSince = null;
+        } else if (view.declared().binding() && !Shortlist.couldHold(view)) {
+            leaveToStorm(topology, views, "because what it declares is not free");
         } else if (advice.state() == Advice.State.FAILED) {
-            placeEvenly(topology, cluster, history, evenly(advice.note()));
+            leaveToStorm(topology, views, "because " + advice.note());
         } else if (history.waitingSince == null) {
-            history.waitingSince = System.nanoTime();
+            history.waitingSince = Time.nanoTime();
         } else if (since(history.waitingSince).compareTo(settings.firstPlanWait()) >= 0) {
-            String late = "Leafcutter gave no plan that fits within " + settings.firstPlanWait().toSeconds() + " s";
-            placeEvenly(topology, cluster, history, evenly(late));
+            long seconds = settings.firstPlanWait().toSeconds();
+            leaveToStorm(topology, views, "because Leafcutter gave no plan that fits within " + seconds + " s");
         }
     }
 
     /** Tuples are failing while executors have no worker, so this does not wait for a plan. */
-    private void revive(TopologyDetails topology, Cluster cluster, History history) {
-        Set<ExecutorDetails> homeless = Set.copyOf(cluster.getUnassignedExecutors(topology));
+    private void revive(TopologyDetails topology, Views views, History history) {
+        TopologyView view = views.of(topology);
+        Set<ExecutorDetails> homeless = Set.copyOf(views.cluster().getUnassignedExecutors(topology));
         List<Worker> dead = history.layout.workers().stream().filter(w -> homeless.containsAll(w.executors())).toList();
-        Assignments.revive(cluster, view(topology, cluster), dead, planner::spareCores);
-        if (cluster.needsSchedulingRas(topology)) {
-            placeEvenly(topology, cluster, history, evenly("a dead worker could not be restarted as it was"));
+        Layout revived = Assignments.revived(view, dead, planner::spareCores);
+        boolean whole = revived.lacking(view.movable()).isEmpty();
+        // Under the resource-aware scheduler, a topology takes nothing unless it gets all that it lacks.
+        if (whole || !view.declared().binding()) {
+            Assignments.apply(views.cluster(), view, revived);
+            views.forget();
         }
+        if (!whole) leaveToStorm(topology, views, "because a lost worker could not be restarted as it was");
     }
 
-    private static void placeEvenly(TopologyDetails topology, Cluster cluster, History history, String origin) {
-        if (cluster.needsScheduling(topology)) Assignments.scheduleEvenly(cluster, topology);
-        placed(history, origin);
+    private void leaveToStorm(TopologyDetails topology, Views views, String reason) {
+        Cluster cluster = views.cluster();
+        boolean changes = views.of(topology).needsPlacing() || cluster.needsScheduling(topology);
+        List<String> running = !changes ? List.of() : histories.keySet().stream()
+                .filter(id -> !cluster.getUsedSlotsByTopologyId(id).isEmpty())
+                .toList();
+        placed(histories.get(topology.getId()), storm.place(cluster, topology, views.binding(), reason));
+        if (changes) views.forget();
+        running.stream().filter(id -> cluster.getUsedSlotsByTopologyId(id).isEmpty()).forEach(id ->
+                histories.get(id).eviction = "Evicted for " + topology.getName() + ", which ranks higher. ");
     }
 
     private static void placed(History history, String origin) {
@@ -102,28 +125,27 @@ final class Placer {
         history.waitingSince = null;
     }
 
-    private Round.Entry record(TopologyDetails topology, Cluster cluster) {
+    private Round.Entry record(TopologyDetails topology, Views views) {
         History history = histories.get(topology.getId());
-        Layout layout = Layout.in(cluster, topology.getId());
-        if (!layout.equals(history.layout)) history.changedAt = System.nanoTime();
+        TopologyView view = views.of(topology);
+        Layout layout = view.running();
+        if (!layout.equals(history.layout)) history.changedAt = Time.nanoTime();
+        if (layout.size() > 0) history.eviction = "";
         history.layout = layout;
-        history.slots = List.copyOf(cluster.getUsedSlotsByTopologyId(topology.getId()));
-        TopologyView view = view(topology, cluster);
-        String origin = layout.size() > 0 ? history.origin : view.rooms().isEmpty() ? NO_SLOT : WAITING;
-        setStatus(cluster, topology, planner.adviceOn(view).status(origin));
+        history.slots = List.copyOf(views.cluster().getUsedSlotsByTopologyId(topology.getId()));
+
+        boolean binding = view.declared().binding();
+        boolean waits = layout.size() == 0 && (!binding || history.waitingSince != null);
+        String origin = history.eviction
+                + (!waits ? history.origin : history.waitingSince == null || view.rooms().isEmpty() ? NO_SLOT : WAITING)
+                + views.broken(topology).map(rule -> " Its workers break a declaration: " + rule + ".").orElse("")
+                + (!binding && Declarations.areMadeBy(topology) ? IGNORED : "");
+        setStatus(views.cluster(), topology, planner.adviceOn(view).status(origin));
         return new Round.Entry(view, since(history.changedAt), origin);
     }
 
-    private TopologyView view(TopologyDetails topology, Cluster cluster) {
-        return TopologyView.of(topology, cluster, settings.algorithm());
-    }
-
     private static Duration since(long nanoTime) {
-        return Duration.ofNanos(System.nanoTime() - nanoTime);
-    }
-
-    static String evenly(String reason) {
-        return "Placed by Storm's even scheduling, because " + reason + ".";
+        return Duration.ofNanos(Time.nanoTime() - nanoTime);
     }
 
     /** Storm logs every status that is set, so an unchanged one is not set again. */

@@ -5,12 +5,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** Every topology's latest plan, for Leafcutter's administration page. */
 final class PlanReport {
     record Use(int workers, int executors, double load) {}
 
-    record Row(String id, String host, double availableCores, Use current, Use planned) {}
+    record Row(String id, String host, double availableCores, double speed, Use current, Use planned) {}
 
     record Plan(
             String id, String name, String state, String status, String algorithm,
@@ -28,11 +30,13 @@ final class PlanReport {
     void add(Forecast forecast, Advice advice, String origin) {
         TopologyView view = forecast.view();
         List<Row> rows = new ArrayList<>();
-        for (String id : view.rooms().keySet()) {
+        Set<String> used = new TreeSet<>(view.layout().supervisors());
+        used.addAll(advice.plan().supervisors());
+        for (String id : used) {
             Use current = use(forecast, view.layout(), id);
             Use planned = use(forecast, advice.plan(), id);
-            if (current.workers() + planned.workers() == 0) continue;
-            rows.add(new Row(id, hosts.get(id), forecast.offer(id).available(), current, planned));
+            Offer offer = forecast.offer(id);
+            rows.add(new Row(id, hosts.get(id), offer.availableCores(), offer.speed(), current, planned));
         }
         plans.add(new Plan(view.id(), view.name(), advice.state().name().toLowerCase(Locale.ROOT),
                 advice.status(origin), view.algorithm(), advice.gain(),

@@ -1,13 +1,18 @@
 package leafcutter.storm;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -23,24 +28,30 @@ final class Planner implements AutoCloseable {
     private final LeafcutterClient client;
     private final AgentLoads agents;
     private final Profiles profiles = new Profiles();
+    private final Speeds speeds = new Speeds();
     private final Attribution attribution = new Attribution();
     private final Map<String, Advisor> advisors = new HashMap<>();
-    private final ExecutorService thread = new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS,
-            new ArrayBlockingQueue<>(1), Planner::daemon, new ThreadPoolExecutor.DiscardOldestPolicy());
+    private final Executor thread;
 
     private final Map<String, Advice> advice = new ConcurrentHashMap<>();
     private volatile String outage;
     private volatile Capacity capacity;
     private String reportFault;
 
-    Planner(Settings settings, Meter meter) {
+    Planner(Settings settings, Meter meter, LeafcutterClient client, Executor thread) {
         this.settings = settings;
         this.meter = meter;
-        client = new LeafcutterClient(settings);
+        this.client = client;
+        this.thread = thread;
         agents = new AgentLoads(client);
     }
 
-    /** Returns at once. A round that arrives while the thread is busy replaces the one that was queued. */
+    /** A round that arrives while this thread is busy replaces the one that was queued. */
+    static ExecutorService background() {
+        return new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS,
+                new ArrayBlockingQueue<>(1), Planner::daemon, new ThreadPoolExecutor.DiscardOldestPolicy());
+    }
+
     void consider(Round round) {
         thread.execute(() -> {
             try {
@@ -73,23 +84,28 @@ final class Planner implements AutoCloseable {
         advisors.keySet().retainAll(ids);
         advice.keySet().retainAll(ids);
         Map<String, AgentLoads.Load> loads = agents.read();
+        Hosts hosts = new Hosts(round.supervisors(), loads);
         List<Measurement> measurements = new ArrayList<>();
         for (Round.Entry entry : round.topologies()) {
-            measurements.add(Measurement.of(entry.view(), meter.read(entry.view())));
+            measurements.add(Measurement.of(entry.view(), meter.read(entry.view()), hosts));
             advisors.computeIfAbsent(entry.view().id(), id -> new Advisor(settings, new Solver(settings, client)));
         }
         meter.forgetAllBut(ids);
-        Cost.Scale scale = attribution.scale(round.supervisors(), loads, measurements);
-        List<Workload> workloads = measurements.stream().map(each -> profiles.workload(each, scale)).toList();
-        capacity = new Capacity(round.supervisors(), loads, workloads);
+        speeds.guess(hosts.names(), loads);
+        speeds.learn(measurements.stream().flatMap(measurement -> measurement.samples(hosts).stream()).toList());
+        var needs = attribution.needs(hosts, speeds, measurements);
+        List<Workload> workloads =
+                measurements.stream().map(each -> profiles.workload(each, needs.get(each.view().id()))).toList();
+        capacity = new Capacity(hosts, speeds, workloads);
+        List<Forecast> forecasts = workloads.stream().map(each -> new Forecast(each, capacity.offers(each, Map.of()))).toList();
         adviseNewcomers(workloads);
-        adviseRunning(round, workloads);
-        report(round, workloads);
+        adviseRunning(round, forecasts, hosts);
+        report(round, forecasts);
     }
 
     /** Each is planned into what the earlier ones leave, or all would choose the same supervisors. */
     private void adviseNewcomers(List<Workload> workloads) {
-        Map<Workload, Layout> claims = new HashMap<>();
+        Map<Workload, Layout> claims = new IdentityHashMap<>();
         for (Workload workload : workloads) {
             if (!workload.view().needsPlacing()) continue;
             TopologyView view = workload.view();
@@ -101,38 +117,34 @@ final class Planner implements AutoCloseable {
         }
     }
 
-    /** One search and one move a round at most: a move changes the load that every other plan rests on. */
-    private void adviseRunning(Round round, List<Workload> workloads) {
+    /** One search a round at most. A move changes the load of its hosts, so no two moves share one. */
+    private void adviseRunning(Round round, List<Forecast> forecasts, Hosts hosts) {
         Map<String, Round.Entry> entries = new HashMap<>();
         round.topologies().forEach(entry -> entries.put(entry.view().id(), entry));
-        List<Workload> longestUnsearchedFirst = workloads.stream()
-                .filter(workload -> !workload.view().needsPlacing())
-                .sorted(Comparator.comparingLong(workload -> advisors.get(workload.view().id()).searchedAt()))
+        List<Forecast> longestUnsearchedFirst = forecasts.stream()
+                .filter(forecast -> !forecast.view().needsPlacing())
+                .sorted(Comparator.comparingLong(forecast -> advisors.get(forecast.view().id()).searchedAt()))
                 .toList();
         boolean searched = false;
-        boolean moving = false;
-        for (Workload workload : longestUnsearchedFirst) {
-            String id = workload.view().id();
+        for (Forecast forecast : longestUnsearchedFirst) {
+            String id = forecast.view().id();
             Advisor advisor = advisors.get(id);
-            if (moving) advisor.startOver();
             long before = advisor.searchedAt();
-            Forecast forecast = new Forecast(workload, capacity.offers(workload, Map.of()));
-            Advice next = advisor.improve(forecast, entries.get(id).unchangedFor(), !searched && !moving);
+            Advice next = advisor.improve(forecast, entries.get(id).unchangedFor(), !searched);
             searched |= advisor.searchedAt() != before;
             advice.put(id, next);
-            if (next.state() == Advice.State.READY && !settings.adviseOnly()) {
-                moving = true;
-                advisors.values().stream().filter(other -> other != advisor).forEach(Advisor::startOver);
-            }
+            if (next.state() != Advice.State.READY || settings.adviseOnly()) continue;
+            searched = true;
+            Set<String> touched = next.changes().map(worker -> hosts.of(worker.supervisor())).collect(toSet());
+            advisors.values().stream().filter(other -> other != advisor)
+                    .forEach(other -> other.startOverIfOn(supervisor -> touched.contains(hosts.of(supervisor))));
         }
     }
 
-    private void report(Round round, List<Workload> workloads) {
+    private void report(Round round, List<Forecast> forecasts) {
         PlanReport report = new PlanReport(settings, round.supervisors());
-        for (int i = 0; i < workloads.size(); i++) {
-            Workload workload = workloads.get(i);
-            Forecast forecast = new Forecast(workload, capacity.offers(workload, Map.of()));
-            report.add(forecast, advice.get(workload.view().id()), round.topologies().get(i).origin());
+        for (int i = 0; i < forecasts.size(); i++) {
+            report.add(forecasts.get(i), advice.get(forecasts.get(i).view().id()), round.topologies().get(i).origin());
         }
         try {
             report.send(client);
@@ -160,6 +172,6 @@ final class Planner implements AutoCloseable {
 
     @Override
     public void close() {
-        thread.shutdownNow();
+        if (thread instanceof ExecutorService service) service.shutdownNow();
     }
 }

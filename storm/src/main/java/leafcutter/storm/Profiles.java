@@ -1,11 +1,10 @@
 package leafcutter.storm;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.summingDouble;
 import static java.util.stream.Collectors.toMap;
 
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.scheduler.ExecutorDetails;
@@ -13,7 +12,7 @@ import org.apache.storm.scheduler.ExecutorDetails;
 /** Works out workloads, and remembers each topology's by name so that its next submission starts well. */
 final class Profiles {
     /** Each component's totals when the topology was at its busiest. */
-    private record Profile(String topologyId, double tuples, Map<String, Double> cores, Map<String, Meter.Rates> rates) {}
+    private record Profile(String topologyId, double tuples, Map<String, Need> needs, Map<String, Meter.Rates> rates) {}
 
     private final Map<String, Profile> byName = new LinkedHashMap<>(16, 0.75f, true) {
         @Override
@@ -22,35 +21,34 @@ final class Profiles {
         }
     };
 
-    Workload workload(Measurement measurement, Cost.Scale scale) {
+    /** @param needs null unless the measurement is complete */
+    Workload workload(Measurement measurement, Map<ExecutorDetails, Need> needs) {
         TopologyView view = measurement.view();
         Profile known = byName.get(view.name());
         String obstacle = measurement.reading().obstacle();
         if (!measurement.isComplete()) {
-            boolean fits = known != null && known.cores().keySet().containsAll(view.componentSizes().keySet());
+            boolean fits = known != null && known.needs().keySet().containsAll(view.componentSizes().keySet());
             return fits ? remembered(view, known, obstacle) : declared(view, obstacle);
         }
         Map<ExecutorDetails, Meter.Rates> rates = measurement.reading().rates();
-        Map<ExecutorDetails, Double> cores = new HashMap<>();
-        measurement.costs().forEach((executor, cost) -> cores.put(executor, cost.cores(scale)));
         if (known == null || !known.topologyId().equals(view.id()) || measurement.tuples() > known.tuples()) {
             byName.put(view.name(), new Profile(view.id(), measurement.tuples(),
-                    cores.keySet().stream().collect(groupingBy(view::component, summingDouble(cores::get))),
+                    needs.keySet().stream().collect(toMap(view::component, needs::get, Need::plus)),
                     rates.keySet().stream().collect(toMap(view::component, rates::get, Meter.Rates::plus))));
         }
-        return new Workload(view, cores, Talk.of(view, rates), true, obstacle);
+        return new Workload(view, needs, measurement.talk(), true, obstacle);
     }
 
     private static Workload remembered(TopologyView view, Profile profile, String obstacle) {
         Map<String, Long> sizes = view.componentSizes();
-        Map<ExecutorDetails, Double> cores = new HashMap<>();
+        Map<ExecutorDetails, Need> needs = new HashMap<>();
         Map<ExecutorDetails, Meter.Rates> rates = new HashMap<>();
         for (ExecutorDetails executor : view.executors().keySet()) {
             String component = view.component(executor);
-            cores.put(executor, profile.cores().get(component) / sizes.get(component));
+            needs.put(executor, profile.needs().get(component).over(sizes.get(component)));
             rates.put(executor, profile.rates().get(component).over(sizes.get(component)));
         }
-        return new Workload(view, cores, Talk.of(view, rates), false, obstacle);
+        return new Workload(view, needs, Talk.of(view, rates), false, obstacle);
     }
 
     /** Before anything is counted, every executor is taken to get a tuple a second from each stream that it reads. */
@@ -61,13 +59,15 @@ final class Profiles {
             sent.computeIfAbsent(input.stream().get_componentId(), key -> new HashMap<>()).put(input.stream(), 1.0);
             received.computeIfAbsent(bolt, key -> new HashMap<>()).put(input.stream(), 1.0);
         }));
-        Map<ExecutorDetails, Double> cores = new HashMap<>();
+        Map<ExecutorDetails, Need> needs = new HashMap<>();
         Map<ExecutorDetails, Meter.Rates> rates = new HashMap<>();
         view.executors().forEach((executor, its) -> {
-            cores.put(executor, Math.max(its.cores(), Cost.IDLE_CORES));
+            Map<String, Double> declared = view.declared().needs(List.of(executor));
+            double cores = Math.max(declared.getOrDefault(Declarations.CPU, 0.0) / 100, its.idleCores());
+            needs.put(executor, new Need(cores, 0, declared.getOrDefault(Declarations.MEMORY, 0.0), 0));
             rates.put(executor, new Meter.Rates(
                     received.getOrDefault(its.component(), Map.of()), sent.getOrDefault(its.component(), Map.of()), 0));
         });
-        return new Workload(view, cores, Talk.of(view, rates), false, obstacle);
+        return new Workload(view, needs, Talk.of(view, rates), false, obstacle);
     }
 }

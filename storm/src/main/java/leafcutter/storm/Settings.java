@@ -28,6 +28,7 @@ record Settings(
     static final String CLUSTER = "leafcutter.cluster";
     static final String ALGORITHM = "leafcutter.algorithm";
     static final String MODE = "leafcutter.mode";
+    static final String REPLACES = "leafcutter.replaces";
     static final String THRESHOLD = "leafcutter.move.threshold";
     static final String SUSTAIN = "leafcutter.move.sustain.secs";
     static final String COOL_DOWN = "leafcutter.move.cooldown.secs";
@@ -38,7 +39,7 @@ record Settings(
     static final String AGENT_HOST = "leafcutter.host";
 
     private static final Set<String> KEYS = Set.of(
-            URL, TOKEN_FILE, CLUSTER, ALGORITHM, MODE, THRESHOLD, SUSTAIN, COOL_DOWN, WAIT, TIMEOUT, SOLVE_TIME);
+            URL, TOKEN_FILE, CLUSTER, ALGORITHM, MODE, REPLACES, THRESHOLD, SUSTAIN, COOL_DOWN, WAIT, TIMEOUT, SOLVE_TIME);
     private static final List<String> ALGORITHMS = List.of("auto", "paper", "standard", "greedy", "round-robin");
     private static final int WEEK = 7 * 24 * 3600;
 
@@ -50,6 +51,7 @@ record Settings(
                 throw new IllegalArgumentException(key + " is not a setting of this scheduler");
             }
         }
+        choice(conf, REPLACES, List.of("default", "resource-aware"));
         return new Settings(
                 url(text(conf, URL, null)),
                 Path.of(text(conf, TOKEN_FILE, null)),

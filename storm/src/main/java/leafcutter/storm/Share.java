@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.storm.scheduler.ExecutorDetails;
 
 /** One supervisor's bundles, and how they are grouped into workers. */
@@ -16,7 +17,7 @@ final class Share {
 
     private final Forecast forecast;
     private final String supervisor;
-    private final TopologyView.Room room;
+    private final Room room;
     private final List<Bundle> bundles;
     /** Running workers whose executors all stay, smallest first. */
     private final List<List<Bundle>> kept = new ArrayList<>();
@@ -43,12 +44,14 @@ final class Share {
     }
 
     boolean canOpenWorkerFor(Bundle bundle) {
-        return bundles.size() < room.slots()
-                && bundles.stream().mapToDouble(Bundle::memory).sum() + bundle.memory() <= room.memory();
+        List<ExecutorDetails> all = new ArrayList<>(executors(bundles));
+        all.addAll(bundle.executors());
+        TopologyView view = forecast.view();
+        return bundles.size() < room.slots() && view.shortOf(view.declared().needs(all), List.of(supervisor)).isEmpty();
     }
 
     double loadWith(Bundle bundle) {
-        return (cores() + bundle.cores()) / forecast.offer(supervisor).available();
+        return forecast.offer(supervisor).load(bundles.stream().map(Bundle::need).reduce(bundle.need(), Need::plus));
     }
 
     void give(Bundle bundle, Share taker) {
@@ -91,7 +94,34 @@ final class Share {
         for (int left = workers - kept.size(); left > 0; left--) {
             groups.add(takeTalkers((loose.size() + left - 1) / left));
         }
+        if (!groups.stream().allMatch(this::mayShareWorker)) groups = regrouped(groups);
         return groups.stream().map(group -> new Worker(supervisor, executors(group))).toList();
+    }
+
+    /** Keeps the groups that are allowed and fits the rest in, unless starting afresh is the only way into the slots. */
+    private List<List<Bundle>> regrouped(List<List<Bundle>> groups) {
+        List<List<Bundle>> allowed = groups.stream().filter(this::mayShareWorker).toList();
+        List<List<Bundle>> mended = new ArrayList<>(allowed);
+        mended.addAll(firstFit(groups.stream().filter(group -> !mayShareWorker(group)).flatMap(List::stream).toList()));
+        return mended.size() <= room.slots() ? mended : firstFit(bundles);
+    }
+
+    private List<List<Bundle>> firstFit(List<Bundle> some) {
+        Declarations declared = forecast.view().declared();
+        Comparator<Bundle> byMemory =
+                Comparator.comparing(bundle -> declared.needs(bundle.executors()).getOrDefault(Declarations.MEMORY, 0.0));
+        List<List<Bundle>> groups = new ArrayList<>();
+        for (Bundle bundle : some.stream().sorted(byMemory.reversed()).toList()) {
+            groups.stream()
+                    .filter(group -> mayShareWorker(Stream.concat(group.stream(), Stream.of(bundle)).toList()))
+                    .findFirst()
+                    .ifPresentOrElse(group -> group.add(bundle), () -> groups.add(new ArrayList<>(List.of(bundle))));
+        }
+        return groups;
+    }
+
+    private boolean mayShareWorker(List<Bundle> group) {
+        return forecast.view().declared().brokenByWorker(executors(group)).isEmpty();
     }
 
     /** Starts from the heaviest bundle and adds the one that talks most with those taken, until there are enough. */

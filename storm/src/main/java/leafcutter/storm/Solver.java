@@ -1,19 +1,20 @@
 package leafcutter.storm;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.ToDoubleFunction;
 import org.apache.storm.scheduler.ExecutorDetails;
 
 /** Has Leafcutter choose supervisors, and turns its answer into a layout that is known to be valid. */
 final class Solver {
     /** An answer whose peak is this many times that of dealing the executors out in turn is taken to be wrong. */
     private static final double FAR_WORSE = 1.5;
+    private static final int MOST_TRIES = 4;
+    private static final int CHOICES_PER_WORKER = 3;
 
     private final Settings settings;
     private final LeafcutterClient client;
@@ -23,11 +24,26 @@ final class Solver {
         this.client = client;
     }
 
+    /** A topology whose declarations bind may have more workers than it asks for, so it gets further tries. */
     Layout placeExecutors(Forecast forecast) throws PlanningException {
-        Problem problem = new Problem(forecast, Bundle.ofExecutors(forecast), shortlist(forecast), false);
+        TopologyView view = forecast.view();
+        List<Bundle> bundles = Bundle.ofExecutors(forecast);
+        for (int count = view.workers(), tries = 1; ; tries++) {
+            List<String> supervisors = Shortlist.of(forecast, count, settings.threshold());
+            try {
+                return place(new Problem(forecast, bundles, supervisors, false));
+            } catch (PlanningException.NoRoom full) {
+                if (!view.declared().binding() || tries == MOST_TRIES || supervisors.size() == view.rooms().size()) throw full;
+                count = supervisors.size() + (supervisors.size() + 1) / 2;
+            }
+        }
+    }
+
+    private Layout place(Problem problem) throws PlanningException {
+        Forecast forecast = problem.forecast();
         Layout plan = Packer.pack(forecast, solve(problem, forecast.view().algorithm(), startingPlaces(problem)));
         if (!forecast.view().admits(plan)) {
-            throw new PlanningException("Leafcutter's plan does not fit the supervisors' slots and declared memory");
+            throw new PlanningException.NoRoom("Leafcutter's plan does not fit the slots, memory and other declared limits");
         }
         Layout even = Packer.pack(forecast, problem.dealt());
         if (forecast.view().admits(even) && forecast.peak(plan) > FAR_WORSE * forecast.peak(even)) {
@@ -39,7 +55,9 @@ final class Solver {
     /** Moves workers as they are. Empty if there is no such plan, as when a worker fits on no supervisor. */
     Optional<Layout> placeWorkers(Forecast forecast) {
         TopologyView view = forecast.view();
-        List<String> supervisors = List.copyOf(view.rooms().keySet());
+        Set<String> offered = new LinkedHashSet<>(view.layout().supervisors());
+        offered.addAll(Shortlist.of(forecast, CHOICES_PER_WORKER * view.workers(), 0));
+        List<String> supervisors = List.copyOf(offered);
         List<Worker> workers = new ArrayList<>();
         Problem problem = new Problem(forecast, Bundle.ofWorkers(forecast), supervisors, true);
         try {
@@ -70,27 +88,5 @@ final class Solver {
             throws PlanningException {
         return problem.read(client.place(
                 problem.toJson(places).put("algorithm", algorithm).put("timeMs", settings.solveTime().toMillis())));
-    }
-
-    /** Each supervisor that is used needs a worker, so the solver is offered no more of them than there are workers. */
-    private List<String> shortlist(Forecast forecast) {
-        TopologyView view = forecast.view();
-        Set<String> inUse = view.layout().supervisors();
-        ToDoubleFunction<String> memory = supervisor -> view.rooms().get(supervisor).memory();
-        double needed = view.memory(view.movable());
-        double smallest = view.movable().stream().mapToDouble(e -> view.executors().get(e).memory()).min().orElse(0);
-        List<String> fastest = best(view, supervisor -> memory.applyAsDouble(supervisor) < smallest
-                ? 0
-                : forecast.offer(supervisor).available() * (inUse.contains(supervisor) ? 1 + settings.threshold() : 1));
-        return fastest.stream().mapToDouble(memory).sum() >= needed ? fastest : best(view, memory);
-    }
-
-    private static List<String> best(TopologyView view, ToDoubleFunction<String> merit) {
-        return view.rooms().keySet().stream()
-                .sorted(Comparator.comparingDouble(merit)
-                        .thenComparingInt(supervisor -> view.rooms().get(supervisor).slots())
-                        .reversed())
-                .limit(view.workers())
-                .toList();
     }
 }

@@ -8,9 +8,13 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.storm.Config;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.scheduler.Cluster;
 import org.apache.storm.scheduler.ExecutorDetails;
@@ -21,9 +25,9 @@ import org.apache.storm.scheduler.TopologyDetails;
  * A topology as one scheduling round saw it, copied so that the background thread can read it.
  *
  * @param layout the workers that a plan replaces
- * @param pinned workers on a blacklisted or silent supervisor: Storm leaves them running, and so does every plan
+ * @param pinned workers on a supervisor that it may not choose: Storm leaves them running, and so does every plan
  * @param rooms what each supervisor could give the workers of {@code layout}, after all other workers
- * @param workers how many workers a plan must have
+ * @param workers how many workers a plan must have, unless its declarations call for another number
  */
 record TopologyView(
         String id,
@@ -31,6 +35,7 @@ record TopologyView(
         String algorithm,
         SortedMap<ExecutorDetails, Executor> executors,
         Wiring wiring,
+        Declarations declared,
         Layout layout,
         Layout pinned,
         SortedMap<String, Room> rooms,
@@ -38,57 +43,68 @@ record TopologyView(
 
     static final Comparator<ExecutorDetails> BY_TASK = Comparator.comparingInt(ExecutorDetails::getStartTask);
 
-    /** What an executor declares, with memory in MB. */
-    record Executor(String component, double memory, double cores) {}
+    /** @param idleCores what it spends on polling an empty queue */
+    record Executor(String component, double idleCores) {}
 
-    record Room(int slots, double memory) {}
-
-    static TopologyView of(TopologyDetails topology, Cluster cluster, String algorithm) {
+    /** @param vacant every supervisor's room after all workers, this topology's too */
+    static TopologyView of(
+            TopologyDetails topology, Cluster cluster, Declarations declared, Map<String, Room> vacant, String algorithm) {
         SortedMap<ExecutorDetails, Executor> executors = new TreeMap<>(BY_TASK);
+        Map<String, Executor> kinds = new HashMap<>();
         topology.getExecutorToComponent().forEach((executor, component) -> executors.put(executor,
-                new Executor(component, topology.getTotalMemReqTask(executor),
-                        topology.getTotalCpuReqTask(executor) / 100)));
+                kinds.computeIfAbsent(component, key -> new Executor(component, Cost.idleCores(topology, component)))));
         Layout running = Layout.in(cluster, topology.getId());
-        double shared = topology.getRequestedSharedOnHeap() + topology.getRequestedSharedOffHeap();
+        Set<String> inUse = running.supervisors();
 
         SortedMap<String, Room> rooms = new TreeMap<>();
-        for (SupervisorDetails supervisor : cluster.getSupervisors().values()) {
-            if (cluster.isBlackListed(supervisor.getId())) continue;
-            List<Worker> own = running.on(supervisor.getId());
-            int slots = cluster.getAvailablePorts(supervisor).size() + own.size();
-            double ownMemory = own.stream().mapToDouble(worker -> memory(executors, worker.executors())).sum();
-            double memory = freeMemory(cluster, supervisor) + (own.isEmpty() ? -shared : ownMemory);
-            if (slots > 0) rooms.put(supervisor.getId(), new Room(slots, Math.max(memory, 0)));
-        }
+        cluster.getSupervisors().values().stream().filter(eligible(cluster, declared)).forEach(supervisor -> {
+            String id = supervisor.getId();
+            Room room = inUse.contains(id) ? vacant.get(id).without(running.on(id), declared) : vacant.get(id);
+            if (room.slots() > 0) rooms.put(id, room);
+        });
 
         Layout layout = Layout.of(running.workers().stream().filter(w -> rooms.containsKey(w.supervisor())).toList());
         Layout pinned = Layout.of(running.missingFrom(layout));
-        int slots = rooms.values().stream().mapToInt(Room::slots).sum();
-        int movable = executors.size() - pinned.supervisorByExecutor().size();
-        int workers = Math.min(Math.max(topology.getNumWorkers() - pinned.size(), 1), Math.min(slots, movable));
+        List<ExecutorDetails> movable = pinned.lacking(executors.keySet());
+        int wanted = Math.max(topology.getNumWorkers() - pinned.size(), Math.max(declared.leastWorkers(movable), 1));
+        if (declared.binding()) wanted = Math.max(wanted, layout.size());
         return new TopologyView(
                 topology.getId(),
                 topology.getName(),
                 String.valueOf(topology.getConf().getOrDefault(Settings.ALGORITHM, algorithm)),
-                executors, Wiring.of(topology), layout, pinned, rooms, workers);
+                executors, Wiring.of(topology), declared, layout, pinned, rooms,
+                Math.min(wanted, Math.min(slots(rooms), movable.size())));
     }
 
-    static double freeMemory(Cluster cluster, SupervisorDetails supervisor) {
-        return supervisor.getTotalMemory() - cluster.getScheduledMemoryForNode(supervisor.getId());
+    /** The supervisors of its first choice. The resource-aware scheduler goes on to the others if these are full. */
+    private static Predicate<SupervisorDetails> eligible(Cluster cluster, Declarations declared) {
+        if (declared.foreignStrategy().isPresent()) return supervisor -> false;
+        Predicate<SupervisorDetails> sound = supervisor -> !cluster.isBlackListed(supervisor.getId())
+                && !(declared.binding() && cluster.getGreyListedSupervisors().contains(supervisor.getId()));
+        List<?> favoured = declared.hosts(Config.TOPOLOGY_SCHEDULER_FAVORED_NODES);
+        List<?> unfavoured = declared.hosts(Config.TOPOLOGY_SCHEDULER_UNFAVORED_NODES);
+        Predicate<SupervisorDetails> isFavoured = sound.and(supervisor -> favoured.contains(supervisor.getHost()));
+        return !favoured.isEmpty() && cluster.getSupervisors().values().stream().anyMatch(isFavoured)
+                ? isFavoured
+                : sound.and(supervisor -> !unfavoured.contains(supervisor.getHost()));
     }
 
-    /** New, rebalanced, or short of workers that the cluster could give it. */
+    private static int slots(Map<String, Room> rooms) {
+        return rooms.values().stream().mapToInt(Room::slots).sum();
+    }
+
+    /** New, rebalanced, or short of workers. The resource-aware scheduler does not count workers. */
     boolean needsPlacing() {
-        return layout.size() < workers;
+        return declared.binding() ? !running().lacking(executors.keySet()).isEmpty() : layout.size() < workers;
     }
 
     List<ExecutorDetails> movable() {
-        Map<ExecutorDetails, String> fixed = pinned.supervisorByExecutor();
-        return executors.keySet().stream().filter(executor -> !fixed.containsKey(executor)).toList();
+        return pinned.lacking(executors.keySet());
     }
 
     /** All its workers, pinned or not. */
     Layout running() {
+        if (pinned.size() == 0) return layout;
         return Layout.of(Stream.concat(layout.workers().stream(), pinned.workers().stream()).toList());
     }
 
@@ -113,39 +129,58 @@ record TopologyView(
         return local;
     }
 
-    double memory(Collection<ExecutorDetails> some) {
-        return memory(executors, some);
+    double limit(String supervisor, String resource) {
+        return Math.max(declared.limit(rooms.get(supervisor), resource), 0);
     }
 
-    private static double memory(Map<ExecutorDetails, Executor> executors, Collection<ExecutorDetails> some) {
-        return some.stream().filter(executors::containsKey).mapToDouble(e -> executors.get(e).memory()).sum();
+    /** The resources of which these supervisors together have less than is needed. */
+    List<String> shortOf(Map<String, Double> needs, Collection<String> supervisors) {
+        return needs.keySet().stream()
+                .filter(resource -> Room.exceeds(needs.get(resource),
+                        supervisors.stream().mapToDouble(supervisor -> limit(supervisor, resource)).sum()))
+                .toList();
     }
 
-    /** Whether the plan runs every executor once, in the right number of workers, within slots and memory. */
+    /** Whether the plan runs every executor once, in the right number of workers, within all limits. */
     boolean admits(Layout plan) {
         List<ExecutorDetails> placed =
                 plan.workers().stream().flatMap(worker -> worker.executors().stream()).sorted(BY_TASK).toList();
-        return plan.size() == workers
+        return (declared.binding() || plan.size() == workers)
                 && placed.equals(movable())
                 && plan.supervisors().stream().allMatch(supervisor -> fits(supervisor, plan.on(supervisor)));
     }
 
-    private boolean fits(String supervisor, List<Worker> there) {
+    boolean fits(String supervisor, List<Worker> there) {
         Room room = rooms.get(supervisor);
-        return room != null
-                && there.size() <= room.slots()
-                && there.stream().mapToDouble(worker -> memory(worker.executors())).sum() <= room.memory() + 1e-6;
+        return room != null && there.size() <= room.slots() && broken(room, there).isEmpty();
     }
 
-    /** The view once another topology's first plan has taken its slots and memory. */
+    /** A declaration that its running workers break, as they may when another scheduler has placed them. */
+    Optional<String> broken(Map<String, Room> vacant) {
+        if (!declared.binding()) return Optional.empty();
+        Layout running = running();
+        return running.supervisors().stream().sorted().filter(vacant::containsKey)
+                .flatMap(id -> broken(vacant.get(id).without(running.on(id), declared), running.on(id)).stream())
+                .findFirst();
+    }
+
+    private Optional<String> broken(Room room, List<Worker> there) {
+        return Stream.concat(
+                        there.stream().flatMap(worker -> declared.brokenByWorker(worker.executors()).stream()),
+                        declared.needsOfWorkers(there).entrySet().stream()
+                                .filter(need -> Room.exceeds(need.getValue(), declared.limit(room, need.getKey())))
+                                .map(need -> "a supervisor's limit on " + need.getKey()))
+                .findFirst();
+    }
+
+    /** The view once another topology's first plan has taken its slots and resources. */
     TopologyView after(TopologyView other, Layout plan) {
         SortedMap<String, Room> left = new TreeMap<>(rooms);
-        for (Worker worker : plan.workers()) {
-            left.computeIfPresent(worker.supervisor(), (supervisor, room) -> room.slots() == 1
-                    ? null
-                    : new Room(room.slots() - 1, Math.max(room.memory() - other.memory(worker.executors()), 0)));
+        for (String supervisor : plan.supervisors()) {
+            left.computeIfPresent(supervisor, (id, room) -> room.with(plan.on(id), other.declared));
         }
-        int slots = left.values().stream().mapToInt(Room::slots).sum();
-        return new TopologyView(id, name, algorithm, executors, wiring, layout, pinned, left, Math.min(workers, slots));
+        left.values().removeIf(room -> room.slots() <= 0);
+        return new TopologyView(
+                id, name, algorithm, executors, wiring, declared, layout, pinned, left, Math.min(workers, slots(left)));
     }
 }

@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.storm.scheduler.Cluster;
 import org.junit.jupiter.api.Test;
 
 /** Three executors in two workers on two supervisors, which no plan can balance while those are equal. */
@@ -22,23 +21,20 @@ class AdvisorTest extends ModelClusterSuite {
         advisor = new Advisor(settings, new Solver(settings, new LeafcutterClient(settings)));
         cluster.addSupervisors(2, 4, 8192);
         cluster.submit("words", 2, 1);
-        Cluster state = cluster.state();
-        var topology = state.getTopologies().getById("words");
-        Assignments.scheduleEvenly(state, topology);
-        TopologyView view = TopologyView.of(topology, state, "greedy");
+        TopologyView view = cluster.view("words", true, "greedy");
         workload = new Workload(view, new HashMap<>(), new HashMap<>(), true, null);
         for (var executor : view.movable()) {
-            workload.cores().put(executor, 1.0);
+            workload.needs().put(executor, new Need(1.5, 0, 0, 0));
             workload.talk().put(executor, Talk.sum(List.of()));
         }
     }
 
     /** The supervisor with two of the executors has only this share of its CPU to offer. */
     private Advice.State advise(double share) {
-        Map<String, Capacity.Offer> offers = new HashMap<>();
+        Map<String, Offer> offers = new HashMap<>();
         for (Worker worker : workload.view().layout().workers()) {
             double cpu = worker.executors().size() == 2 ? share : 1;
-            offers.put(worker.supervisor(), new Capacity.Offer(4, new AgentLoads.Free(cpu, 1, 1, 1)));
+            offers.put(worker.supervisor(), new Offer(4, 1, new AgentLoads.Free(cpu, 1, 1, 1), 8192, 1000));
         }
         Forecast forecast = new Forecast(workload, new Capacity.Offers(offers, List.of()));
         return advisor.improve(forecast, Duration.ofHours(1), true).state();

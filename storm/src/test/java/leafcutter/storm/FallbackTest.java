@@ -76,6 +76,7 @@ class FallbackTest extends ModelClusterSuite {
         "leafcutter.url, leafcutter:8080, must be an http or https address",
         "leafcutter.algorithm, fastest, must be one of",
         "leafcutter.move.threshold, 10%, must be a number from 0.01 to 1",
+        "leafcutter.replaces, ras, must be one of",
         "leafcutter.mod, advise, is not a setting",
     })
     void schedulesAsStormWouldWhenASettingIsWrong(String key, String value, String reason) {

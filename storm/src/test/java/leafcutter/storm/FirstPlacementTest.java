@@ -167,7 +167,7 @@ class FirstPlacementTest extends ModelClusterSuite {
             assertEquals(topology.getExecutors(), layout.supervisorByExecutor().keySet());
             assertEquals(topology.getNumWorkers(), layout.size());
             assertTrue(Collections.disjoint(cluster.blacklist, layout.supervisors()));
-            state.getSupervisors().values().forEach(any -> assertTrue(TopologyView.freeMemory(state, any) >= 0));
+            state.getSupervisors().values().forEach(any -> assertTrue(state.getScheduledMemoryForNode(any.getId()) <= any.getTotalMemory()));
         }
     }
 

@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.storm.generated.GlobalStreamId;
-import org.apache.storm.scheduler.Cluster;
 import org.apache.storm.scheduler.ExecutorDetails;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -19,6 +18,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class NeedsTest extends ModelClusterSuite {
     private static final GlobalStreamId PAGES = new GlobalStreamId("read", "default");
     private static final GlobalStreamId WORDS = new GlobalStreamId("split", "default");
+    private static final Hosts HOSTS = new Hosts(List.of(new Supervisor("s0", "host", 2)),
+            Map.of("host", new AgentLoads.Load(2, new AgentLoads.Free(0.5, 1, 1, 1), 0, 0, 0, Map.of(), Instant.now())));
 
     private final Profiles profiles = new Profiles();
 
@@ -29,10 +30,7 @@ class NeedsTest extends ModelClusterSuite {
     }
 
     private TopologyView view(boolean running) {
-        Cluster state = cluster.state();
-        var topology = state.getTopologies().getById("words");
-        if (running) Assignments.scheduleEvenly(state, topology);
-        return TopologyView.of(topology, state, "auto");
+        return cluster.view("words", running, "auto");
     }
 
     private Workload measure(double splitterBusy) {
@@ -43,22 +41,20 @@ class NeedsTest extends ModelClusterSuite {
         TopologyView view = view(true);
         Map<ExecutorDetails, Meter.Rates> rates = new HashMap<>();
         view.executors().forEach((executor, its) -> rates.put(executor, byComponent.get(its.component())));
-        Measurement measurement = Measurement.of(view, new Meter.Reading(rates, null));
-        var load = new AgentLoads.Load(2, new AgentLoads.Free(0.5, 1, 1, 1), Instant.now());
-        return profiles.workload(measurement, new Attribution()
-                .scale(List.of(new Supervisor("s0", "host", 2)), Map.of("host", load), List.of(measurement)));
+        Measurement measurement = Measurement.of(view, new Meter.Reading(rates, null), HOSTS);
+        return profiles.workload(measurement, new Attribution().needs(HOSTS, new Speeds(), List.of(measurement)).get("words"));
     }
 
     private static double cores(Workload workload, String component) {
         TopologyView view = workload.view();
-        return workload.cores(view.movable().stream().filter(e -> view.component(e).equals(component)).toList());
+        return workload.need(view.movable().stream().filter(e -> view.component(e).equals(component)).toList()).cores();
     }
 
     @ParameterizedTest
     @ValueSource(doubles = {0.7, 2, 6})
     void doesNotTakeWaitingInExecuteForWork(double splitterBusy) {
         Workload workload = measure(splitterBusy);
-        assertEquals(1, workload.cores(workload.view().movable()), 1e-9);
+        assertEquals(1, workload.need(workload.view().movable()).cores(), 1e-9);
         assertEquals(0.2, cores(workload, "count"), 0.02);
     }
 
@@ -73,7 +69,7 @@ class NeedsTest extends ModelClusterSuite {
     void sharesWhatAComponentNeededAmongTheExecutorsOfItsNextSubmission() {
         double splitting = cores(measure(6), "split");
         cluster.submit("words", 2, 4);
-        Workload next = profiles.workload(Measurement.of(view(false), Meter.Reading.none("")), new Cost.Scale(1, 1));
+        Workload next = profiles.workload(Measurement.of(view(false), Meter.Reading.none(""), HOSTS), null);
         assertFalse(next.measured());
         assertEquals(splitting, cores(next, "split"), 1e-9);
         assertEquals(200_000, Talk.sum(next.talk().values()).received().get(WORDS), 1e-6);

@@ -11,12 +11,14 @@ import java.util.stream.Collectors;
 import leafcutter.storm.LoopbackZooKeeper;
 import leafcutter.storm.wordcount.FileFeed;
 import leafcutter.storm.wordcount.FileTally;
+import leafcutter.storm.wordcount.FixedEffort;
 import leafcutter.storm.wordcount.WordCount;
 import org.apache.storm.Config;
 import org.apache.storm.LocalCluster;
 import org.apache.storm.StormSubmitter;
 import org.apache.storm.generated.ExecutorSummary;
 import org.apache.storm.generated.Nimbus;
+import org.apache.storm.generated.StormTopology;
 import org.apache.storm.generated.TopologyInfo;
 import org.apache.storm.utils.NimbusClient;
 import org.apache.storm.utils.Utils;
@@ -61,15 +63,19 @@ public final class Driver {
 
     private static void submit(JsonNode command) throws Exception {
         String folder = command.get("folder").asText();
-        FileFeed feed = new FileFeed(command.get("corpus").asText(), folder);
         Config conf = JSON.convertValue(command.get("conf"), Config.class);
-        var topology = WordCount.build(feed, new FileTally(folder), command.get("executorsEach").asInt());
-        StormSubmitter.submitTopology(NAME, conf, topology.createTopology());
+        WordCount.Tally tally = command.get("logsCounts").asBoolean() ? new FileTally(folder) : (page, word, count) -> {};
+        StormTopology topology = WordCount.build(new FileFeed(folder), new FixedEffort(command.get("pageMs").asDouble()),
+                tally, command.get("executorsEach").asInt()).createTopology();
+        topology.get_bolts().get("split").get_common().set_json_conf(command.get("splitConf").toString());
+        StormSubmitter.submitTopology(NAME, conf, topology);
     }
 
     private static Object describe(TopologyInfo info) {
-        Map<String, Long> executors = info.get_executors().stream()
+        Map<String, Long> splitters = info.get_executors().stream()
+                .filter(executor -> executor.get_component_id().equals("split"))
                 .collect(Collectors.groupingBy(ExecutorSummary::get_host, Collectors.counting()));
-        return Map.of("status", info.is_set_sched_status() ? info.get_sched_status() : "", "executors", executors);
+        return Map.of("status", info.is_set_sched_status() ? info.get_sched_status() : "", "splitters", splitters,
+                "placement", info.get_executors().stream().map(e -> e.get_executor_info().get_task_start() + e.get_host()).sorted().toList());
     }
 }

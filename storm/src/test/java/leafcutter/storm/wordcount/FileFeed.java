@@ -1,91 +1,60 @@
 package leafcutter.storm.wordcount;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
+import java.util.ArrayDeque;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
+import java.util.Queue;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
- * The benchmark's input. The file {@code job-N} holds a start time and a number of pages; each spout reads an equal
- * part of them from the corpus, going round it, and writes the time of its last ack to {@code done-N-PART}.
+ * The benchmark's input. The file {@code released} says how many pages may be read, going round the corpus, and each
+ * spout reads an equal part of them. It logs its acks in {@code acked-PART}, and goes on from there after a restart.
  */
 public final class FileFeed implements WordCount.Feed {
-    private static final long POLL_NANOS = 10_000_000;
-
-    private final String corpusFile;
     private final String folder;
+    private final Queue<Long> replays = new ArrayDeque<>();
     private transient List<String> corpus;
-    private int part;
+    private transient Set<Long> ackedBefore;
+    private transient Log acks;
     private int parts;
-    private int job;
-    private long page;
-    private long end;
-    private long unacked;
+    private long next;
+    private long released;
 
-    public FileFeed(String corpusFile, String folder) {
-        this.corpusFile = corpusFile;
+    public FileFeed(String folder) {
         this.folder = folder;
     }
 
     @Override
     public void open(int part, int parts) {
-        this.part = part;
         this.parts = parts;
-        corpus = read(Path.of(corpusFile)).lines().toList();
-        write(Path.of(folder, "open-" + part), "");
+        next = part;
+        corpus = Log.read(Path.of(folder, "corpus"));
+        Path file = Path.of(folder, "acked-" + part);
+        acks = new Log(file);
+        ackedBefore = Log.read(file).stream().map(line -> Long.valueOf(line.split(" ")[0])).collect(Collectors.toSet());
     }
 
     @Override
     public WordCount.Page next() {
-        if (page >= end && (unacked > 0 || !startJob())) return null;
-        WordCount.Page next = new WordCount.Page(page, corpus.get((int) (page % corpus.size())));
-        page += parts;
-        unacked++;
-        return next;
-    }
-
-    private boolean startJob() {
-        Path file = Path.of(folder, "job-" + job);
-        if (!Files.exists(file)) {
-            LockSupport.parkNanos(POLL_NANOS);
-            return false;
+        Long page = replays.poll();
+        if (page == null) {
+            while (ackedBefore.contains(next)) next += parts;
+            if (next >= released) released = Long.parseLong(Log.read(Path.of(folder, "released")).get(0));
+            if (next >= released) return null;
+            page = next;
+            next += parts;
         }
-        String[] startAndPages = read(file).split(" ");
-        if (System.currentTimeMillis() < Long.parseLong(startAndPages[0])) return false;
-        page = part;
-        end = Long.parseLong(startAndPages[1]);
-        return true;
+        return new WordCount.Page(page, corpus.get((int) (page % corpus.size())));
     }
 
     @Override
-    public void done(long acked) {
-        if (--unacked > 0 || page < end) return;
-        write(Path.of(folder, "done-" + job++ + "-" + part), String.valueOf(System.currentTimeMillis()));
+    public void done(long page) {
+        acks.append(page + " " + System.currentTimeMillis());
     }
 
     @Override
-    public void failed(long failed) {
-        write(Path.of(folder, "failed"), "page " + failed + " timed out");
-    }
-
-    private static String read(Path file) {
-        try {
-            return Files.readString(file);
-        } catch (IOException fault) {
-            throw new UncheckedIOException(fault);
-        }
-    }
-
-    /** Through a rename, so that the reader never sees half a file. */
-    static void write(Path file, String text) {
-        try {
-            Path draft = Files.writeString(file.resolveSibling("." + file.getFileName()), text);
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        } catch (IOException fault) {
-            throw new UncheckedIOException(fault);
-        }
+    public void failed(long page) {
+        replays.add(page);
     }
 }

@@ -1,14 +1,11 @@
 package leafcutter.storm.wordcount;
 
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.stream.Collectors;
 
-/** The benchmark's output: each counter writes its totals to {@code counts-TASK}. */
+/** The benchmark's output. A count is logged under its page before it is acked, so a replayed page counts once. */
 public final class FileTally implements WordCount.Tally {
     private final String folder;
-    private final Map<String, Long> totals = new HashMap<>();
+    private transient Log counts;
 
     public FileTally(String folder) {
         this.folder = folder;
@@ -16,13 +13,7 @@ public final class FileTally implements WordCount.Tally {
 
     @Override
     public void add(long page, String word, int count) {
-        totals.merge(word, (long) count, Long::sum);
-    }
-
-    @Override
-    public void flush(int task) {
-        FileFeed.write(Path.of(folder, "counts-" + task), totals.entrySet().stream()
-                .map(total -> total.getKey() + " " + total.getValue() + "\n")
-                .collect(Collectors.joining()));
+        if (counts == null) counts = new Log(Path.of(folder, "counts"));
+        counts.append(page + " " + word + " " + count);
     }
 }

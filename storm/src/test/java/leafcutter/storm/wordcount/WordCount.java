@@ -15,7 +15,6 @@ import org.apache.storm.topology.base.BaseRichSpout;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
-import org.apache.storm.utils.TupleUtils;
 
 /** Spouts read pages, splitters count the words of a page, and counters add them up by word. Every tuple is acked. */
 public final class WordCount {
@@ -35,16 +34,23 @@ public final class WordCount {
 
     public interface Tally extends Serializable {
         void add(long page, String word, int count);
+    }
 
-        default void flush(int task) {}
+    /** Further work that a splitter does for each page. */
+    public interface Effort extends Serializable {
+        void spend();
     }
 
     private WordCount() {}
 
     public static TopologyBuilder build(Feed feed, Tally tally, int executorsEach) {
+        return build(feed, () -> {}, tally, executorsEach);
+    }
+
+    public static TopologyBuilder build(Feed feed, Effort effort, Tally tally, int executorsEach) {
         TopologyBuilder builder = new TopologyBuilder();
         builder.setSpout("read", new Read(feed), executorsEach);
-        builder.setBolt("split", new Split(), executorsEach).shuffleGrouping("read");
+        builder.setBolt("split", new Split(effort), executorsEach).shuffleGrouping("read");
         builder.setBolt("count", new Count(tally), executorsEach).fieldsGrouping("split", new Fields("word"));
         return builder;
     }
@@ -88,8 +94,15 @@ public final class WordCount {
     private static final class Split extends BaseBasicBolt {
         private static final Pattern WORD = Pattern.compile("\\p{L}+");
 
+        private final Effort effort;
+
+        Split(Effort effort) {
+            this.effort = effort;
+        }
+
         @Override
         public void execute(Tuple page, BasicOutputCollector collector) {
+            effort.spend();
             Map<String, Integer> counts = new HashMap<>();
             WORD.matcher(page.getString(1)).results()
                     .forEach(word -> counts.merge(word.group().toLowerCase(Locale.ROOT), 1, Integer::sum));
@@ -104,26 +117,14 @@ public final class WordCount {
 
     private static final class Count extends BaseBasicBolt {
         private final Tally tally;
-        private int task;
 
         Count(Tally tally) {
             this.tally = tally;
         }
 
         @Override
-        public void prepare(Map<String, Object> conf, TopologyContext context) {
-            task = context.getThisTaskId();
-        }
-
-        @Override
         public void execute(Tuple tuple, BasicOutputCollector collector) {
-            if (TupleUtils.isTick(tuple)) tally.flush(task);
-            else tally.add(tuple.getLong(0), tuple.getString(1), tuple.getInteger(2));
-        }
-
-        @Override
-        public Map<String, Object> getComponentConfiguration() {
-            return TupleUtils.putTickFrequencyIntoComponentConfig(null, 1);
+            tally.add(tuple.getLong(0), tuple.getString(1), tuple.getInteger(2));
         }
 
         @Override

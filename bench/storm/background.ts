@@ -1,10 +1,16 @@
-// The background load: spins for the given share of every period, and sleeps for the rest.
-const PERIOD_MS = 10;
+// The background load: uses the given share of a core, and catches up whenever it has been held back.
+const PAUSE_MS = 5;
 const share = Number(process.argv[2]);
 const never = new Int32Array(new SharedArrayBuffer(4));
+const [startedAt, usedAtStart] = [performance.now(), process.cpuUsage()];
+
+function usedMs(): number {
+  const { user, system } = process.cpuUsage(usedAtStart);
+  return (user + system) / 1000;
+}
 
 for (;;) {
-  const start = performance.now();
-  while (performance.now() - start < share * PERIOD_MS);
-  Atomics.wait(never, 0, 0, start + PERIOD_MS - performance.now());
+  const due = share * (performance.now() - startedAt);
+  while (usedMs() < due);
+  Atomics.wait(never, 0, 0, PAUSE_MS);
 }

@@ -1,8 +1,10 @@
 import path from 'node:path';
 import { createInterface } from 'node:readline';
-import { SUPERVISORS } from './design.ts';
-import { startLeafcutter } from './leafcutter.ts';
+import { setConditions, slowdownFile } from './conditions.ts';
+import { EQUAL, SUPERVISORS } from './design.ts';
+import { startWithAgents } from './leafcutter.ts';
 import { start, until, WORK } from './processes.ts';
+import { makeGroups } from './quotas.ts';
 import { javaCommand, makeStormHome } from './storm-home.ts';
 
 type Answer = {
@@ -10,7 +12,8 @@ type Answer = {
   supervisors?: number;
   topologies?: number;
   status?: string;
-  executors?: Record<string, number>;
+  splitters?: Record<string, number>;
+  placement?: string[];
 };
 
 /** Sends a command to `Driver.java`. */
@@ -18,7 +21,9 @@ export type Nimbus = (command: { do: 'count' | 'submit' | 'describe' | 'kill' } 
 
 /** Starts Leafcutter, ZooKeeper, Nimbus and the supervisors. They end with the benchmark's process namespace. */
 export async function startCluster(): Promise<Nimbus> {
-  makeStormHome(await startLeafcutter());
+  makeGroups();
+  setConditions(EQUAL);
+  makeStormHome(await startWithAgents());
   const command = [...javaCommand('driver', 'leafcutter.storm.bench.Driver'), path.join(WORK, 'zookeeper')];
   const driver = start('driver', command, { piped: true });
   const answers = createInterface(driver.stdout!)[Symbol.asyncIterator]();
@@ -30,14 +35,17 @@ export async function startCluster(): Promise<Nimbus> {
 
   start('nimbus', javaCommand('nimbus', 'org.apache.storm.daemon.nimbus.Nimbus'));
   await until('Nimbus answers', async () => !(await ask({ do: 'count' })).error);
-  for (const { core, host } of SUPERVISORS) {
-    const name = `supervisor-${core}`;
+  for (const { index, host } of SUPERVISORS) {
+    const name = `supervisor-${index}`;
     const settings = {
       'storm.local.hostname': host,
-      'supervisor.thrift.port': 6628 + core,
-      'supervisor.slots.ports': [0, 1, 2, 3].map((slot) => 6700 + 10 * core + slot),
+      'supervisor.thrift.port': 6628 + index,
+      'supervisor.slots.ports': [0, 1].map((slot) => 6700 + 10 * index + slot),
     };
-    start(name, javaCommand(name, 'org.apache.storm.daemon.supervisor.Supervisor', settings), { core });
+    start(name, javaCommand(name, 'org.apache.storm.daemon.supervisor.Supervisor', settings), {
+      supervisor: index,
+      env: { BENCH_SLOWDOWN_FILE: slowdownFile(index) },
+    });
   }
   await until('the supervisors are up', async () => (await ask({ do: 'count' })).supervisors === SUPERVISORS.length);
 

@@ -1,12 +1,10 @@
-import { PAGE_BYTES } from './design.ts';
-
 const VOCABULARY = 1000;
 const PAGES = 24;
 
-/** Pages of made-up words whose frequencies follow Zipf's law, the same on every run. */
-export const CORPUS = makeCorpus();
+export type Corpus = string[][];
 
-function makeCorpus(): string[][] {
+/** Pages of made-up words whose frequencies follow Zipf's law, the same on every run. */
+export function makeCorpus(pageBytes: number): Corpus {
   let state = 1;
   const random = (): number => {
     state = (state * 48271) % 2147483647;
@@ -18,29 +16,19 @@ function makeCorpus(): string[][] {
   );
   return Array.from({ length: PAGES }, () => {
     const page: string[] = [];
-    for (let bytes = 0; bytes < PAGE_BYTES; bytes += page.at(-1)!.length + 1) {
+    for (let bytes = 0; bytes < pageBytes; bytes += page.at(-1)!.length + 1) {
       page.push(words[Math.floor(VOCABULARY ** random()) - 1]!);
     }
     return page;
   });
 }
 
-/** A job goes round the corpus from its start. */
-function timesRead(index: number, pages: number): number {
-  return Math.ceil((pages - index) / PAGES);
-}
-
-/** The totals after jobs of these many pages. */
-export function countWords(jobs: number[]): Map<string, number> {
-  const totals = new Map<string, number>();
-  for (const [index, page] of CORPUS.entries()) {
-    const reads = jobs.reduce((total, pages) => total + timesRead(index, pages), 0);
-    for (const word of page) totals.set(word, (totals.get(word) ?? 0) + reads);
-  }
-  return totals;
-}
-
-/** A splitter emits one tuple for each different word of a page. */
-export function countTuples(pages: number): number {
-  return CORPUS.reduce((total, page, index) => total + new Set(page).size * timesRead(index, pages), 0);
+/** What the counters get for the first pages of the input, which goes round the corpus: `PAGE WORD COUNT`. */
+export function expectedCounts(corpus: Corpus, pages: number): Set<string> {
+  const counts = corpus.map((page) =>
+    [...new Set(page)].map((word) => `${word} ${page.filter((any) => any === word).length}`),
+  );
+  return new Set(
+    Array.from({ length: pages }, (_, page) => counts[page % PAGES]!.map((count) => `${page} ${count}`)).flat(),
+  );
 }

@@ -3,13 +3,19 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startCluster } from './cluster.ts';
-import { countTuples } from './corpus.ts';
-import { EXECUTORS_EACH, pagesIn, SUPERVISORS } from './design.ts';
+import { makeCorpus } from './corpus.ts';
+import { EXECUTORS_EACH, SUPERVISORS } from './design.ts';
 import { isolated } from './isolation.ts';
 import { SLEEP_WHEN_IDLE, WordCount } from './wordcount.ts';
 
-const OPTIMISING = { 'topology.worker.childopts': '-XX:TieredStopAtLevel=4' };
-const MEGABYTES = 120;
+const OPTIMISING = {
+  'topology.worker.childopts': '-XX:TieredStopAtLevel=4',
+  'topology.stats.sample.rate': 0.05,
+  'topology.message.timeout.secs': 60,
+};
+const CORPUS = makeCorpus(64 * 1024);
+const COUNTING_ONLY = { corpus: CORPUS, pageMs: 0, logsCounts: false };
+const ROUNDS_OF_THE_CORPUS = 80;
 const IDLE_SECONDS = 5;
 /** The kernel keeps 15 characters of a thread's name. */
 const THREADS = {
@@ -36,22 +42,22 @@ async function spentDuring(work: () => Promise<unknown>): Promise<Record<string,
 await isolated(async () => {
   const nimbus = await startCluster();
 
-  const idle = new WordCount(nimbus);
+  const idle = new WordCount(nimbus, COUNTING_ONLY);
   await idle.submit('default', OPTIMISING);
   await idle.opened();
-  await idle.count(3);
+  await idle.count(CORPUS.length);
   await sleep(1000 * IDLE_SECONDS);
   const { counters } = await spentDuring(() => sleep(1000 * IDLE_SECONDS));
   console.log(`An idle executor: ${(counters! / EXECUTORS_EACH / IDLE_SECONDS).toFixed(4)} cores`);
   await idle.finish();
 
-  const busy = new WordCount(nimbus);
+  const busy = new WordCount(nimbus, COUNTING_ONLY);
   await busy.submit('default', { ...OPTIMISING, ...SLEEP_WHEN_IDLE });
   await busy.opened();
-  await busy.count(2 * MEGABYTES);
-  const spent = await spentDuring(() => busy.count(MEGABYTES));
+  await busy.count(2 * ROUNDS_OF_THE_CORPUS * CORPUS.length);
+  const spent = await spentDuring(() => busy.count(ROUNDS_OF_THE_CORPUS * CORPUS.length));
   // A counter takes each word and sends an ack, which an acker takes. Both are spread evenly over the workers.
-  const words = countTuples(pagesIn(MEGABYTES));
+  const words = ROUNDS_OF_THE_CORPUS * CORPUS.reduce((total, page) => total + new Set(page).size, 0);
   const crossings = 2 * words * (1 - 1 / SUPERVISORS.length);
   const microseconds = (seconds: number, count: number): string => `${((1e6 * seconds) / count).toFixed(2)} µs`;
   console.log(`A tuple in or out: ${microseconds(spent.counters! + spent.ackers!, 3 * words)}`);

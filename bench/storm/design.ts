@@ -6,39 +6,53 @@ export const CACHE = path.join(import.meta.dirname, '.cache');
 export const SCHEDULERS = ['default', 'resource-aware', 'greedy', 'paper', 'auto'] as const;
 export type Scheduler = (typeof SCHEDULERS)[number];
 
-/** Capacity is emulated: the share of the second supervisor's core that a background process takes. */
-export const BACKGROUND = { 'very unequal': 0.75, unequal: 0.5, equal: 0 } as const;
-export type Nodes = keyof typeof BACKGROUND;
+/** Each supervisor, with its workers and its agent, is pinned to one core and has a quota of it. */
+export const SUPERVISORS = [0, 1, 2, 3].map((index) => ({ index, core: index % 2, host: `127.0.0.1${index + 1}` }));
+export const QUOTA_CORES = 0.4;
+export const EXECUTORS_EACH = 12;
+/** The CPU time that a splitter spends on a page. */
+export const PAGE_MS = 20;
+export const WARM_UP_PAGES = 240;
+export const REPEATS = 2;
 
-/** Each supervisor, with its workers and its agent, is pinned to one core. */
-export const SUPERVISORS = [
-  { core: 0, host: '127.0.0.11' },
-  { core: 1, host: '127.0.0.12' },
-] as const;
+/** By supervisor: how many times slower its cores are, and the share of its quota that another process takes. */
+export type Conditions = { slowdown: readonly number[]; background: readonly number[] };
+export const EQUAL: Conditions = { slowdown: [1, 1, 1, 1], background: [0, 0, 0, 0] };
 
-export const REPEATS = 5;
-export const EXECUTORS_EACH = 6;
-export const PAGE_BYTES = 64 * 1024;
-/** Multiples of 3 MB, so that every spout reads as many pages. */
-export const WARM_UP_MB = 6;
-export const SIZES_MB = [21, 42, 63] as const;
+/** With `fromSecond`, the nodes are equal until then. */
+type Setting = Conditions & { pages: number; fromSecond?: number };
+export const CASES = {
+  'Equal nodes': { ...EQUAL, pages: 720 },
+  'Slow cores': { ...EQUAL, slowdown: [1, 1, 2, 2], pages: 720 },
+  'Background load': { ...EQUAL, background: [0, 0, 0.25, 0.5], pages: 720 },
+  'A load that arrives': { ...EQUAL, background: [0, 0, 0, 0.5], pages: 3600, fromSecond: 10 },
+} as const satisfies Record<string, Setting>;
+export type Case = keyof typeof CASES;
 
-export function pagesIn(megabytes: number): number {
-  return (megabytes * 1024 * 1024) / PAGE_BYTES;
+export function settingOf(name: Case): Setting {
+  return CASES[name];
 }
 
-export function rotated<Item>(items: readonly Item[], by: number): Item[] {
-  return items.map((_, index) => items[(index + by) % items.length]!);
-}
+/** One submission of the topology, timed in these cases one after another. */
+export type Trial = { repeat: number; scheduler: Scheduler; cases: Case[] };
 
-export type Trial = { repeat: number; nodes: Nodes; scheduler: Scheduler };
-
-/** Each repeat has every trial once and starts with another scheduler, so that drift favours none. */
+/**
+ * Storm's schedulers do not look at the nodes, so one submission serves for all cases. Leafcutter watches those runs,
+ * as it does when it advises, and each of its own comes after one on the same cores.
+ */
 export function trials(): Trial[] {
-  return Array.from({ length: REPEATS }, (_, repeat) => {
-    const order = rotated(SCHEDULERS, repeat);
-    return (Object.keys(BACKGROUND) as Nodes[]).flatMap((nodes) =>
-      order.map((scheduler) => ({ repeat, nodes, scheduler })),
-    );
+  const sameCores: Case[] = ['Equal nodes', 'Background load', 'A load that arrives'];
+  return Array.from({ length: REPEATS }, (_, repeat): Trial[] => {
+    const ours: Scheduler[] = repeat % 2 === 0 ? ['auto', 'greedy', 'paper'] : ['paper', 'greedy', 'auto'];
+    const each = (name: Case): Trial[] =>
+      ours
+        .filter((scheduler) => scheduler !== 'paper' || !settingOf(name).fromSecond)
+        .map((scheduler) => ({ repeat, scheduler, cases: [name] }));
+    return [
+      { repeat, scheduler: 'default', cases: ['Slow cores', ...sameCores] },
+      ...sameCores.flatMap(each),
+      { repeat, scheduler: 'resource-aware', cases: [...sameCores, 'Slow cores'] },
+      ...each('Slow cores'),
+    ];
   }).flat();
 }

@@ -24,17 +24,31 @@ async function issueToken(scope: string): Promise<string> {
   return ((await response.json()) as { token: string }).token;
 }
 
-/** Starts the server and an agent on each supervisor's core, and returns the lines for storm.yaml. */
-export async function startLeafcutter(): Promise<object> {
+export async function startLeafcutter(): Promise<{ url: string; placementToken: string }> {
   const serve = [...CLI, 'serve', '--port', PORT, '--data', path.join(WORK, 'leafcutter')];
   start('leafcutter', serve, { env: { LEAFCUTTER_ADMIN_TOKEN: adminToken } });
   await until('Leafcutter answers', () => fetch(URL).catch(() => undefined));
   await call('PUT', '/api/users/storm', { name: 'Storm' });
+  return { url: URL, placementToken: await issueToken('placement') };
+}
+
+/** Starts the server and an agent on each supervisor, and returns the lines for storm.yaml. */
+export async function startWithAgents(): Promise<object> {
+  const { placementToken } = await startLeafcutter();
   const env = { LEAFCUTTER_TOKEN: await issueToken('agent') };
-  for (const { core, host } of SUPERVISORS) {
-    start(`agent-${core}`, [...CLI, 'agent', '--url', URL, '--host', host, '--interval', '1'], { core, env });
+  for (const { index, host } of SUPERVISORS) {
+    start(`agent-${index}`, [...CLI, 'agent', '--url', URL, '--host', host, '--interval', '1'], {
+      supervisor: index,
+      env,
+    });
   }
   const tokenFile = path.join(WORK, 'token');
-  writeFileSync(tokenFile, await issueToken('placement'));
-  return { 'leafcutter.url': URL, 'leafcutter.token.file': tokenFile, 'leafcutter.solve.ms': 200 };
+  writeFileSync(tokenFile, placementToken);
+  return {
+    'leafcutter.url': URL,
+    'leafcutter.token.file': tokenFile,
+    'leafcutter.solve.ms': 200,
+    'leafcutter.move.sustain.secs': 5,
+    'leafcutter.move.cooldown.secs': 20,
+  };
 }

@@ -1,12 +1,20 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import type { CoreUse } from './cores.ts';
-import { CACHE, type Trial } from './design.ts';
+import { CACHE, type Case, type Scheduler } from './design.ts';
 
 export const DEFAULT_RESULTS = path.join(CACHE, 'results.jsonl');
 
-export type Timing = CoreUse & { megabytes: number; seconds: number };
-export type Result = Trial & { executors: number[]; timings: Timing[] };
+export type Timing = {
+  /** On each supervisor, at the start. */
+  splitters: number[];
+  seconds: number;
+  moves: { seconds: number; splitters: number[] }[];
+  /** The most seconds between two acks. */
+  longestPause: number;
+  /** Pages a second, from 70% to 95% of the input. */
+  latePace: number;
+};
+export type Result = Timing & { repeat: number; case: Case; scheduler: Scheduler };
 
 export function readResults(file: string): Result[] {
   if (!existsSync(file)) return [];
@@ -14,6 +22,6 @@ export function readResults(file: string): Result[] {
   return lines.filter(Boolean).map((line) => JSON.parse(line) as Result);
 }
 
-export function appendResult(file: string, result: Result): void {
-  appendFileSync(file, `${JSON.stringify(result)}\n`);
+export function appendResults(file: string, results: Result[]): void {
+  appendFileSync(file, results.map((result) => `${JSON.stringify(result)}\n`).join(''));
 }

@@ -24,6 +24,7 @@ const STORM_SETTINGS = {
   'nimbus.monitor.freq.secs': 1,
   'supervisor.monitor.frequency.secs': 1,
   'supervisor.worker.shutdown.sleep.secs': 1,
+  'task.refresh.poll.secs': 1,
   'executor.metrics.frequency.secs': 2,
   'supervisor.cpu.capacity': 100,
   'worker.childopts': ['-Xms512m', '-Xmx512m', ...QUICK_JVM].join(' '),
@@ -69,13 +70,16 @@ export function makeStormHome(schedulerSettings: object): void {
   );
 }
 
+export function classpath(): string {
+  return [`${HOME}/lib-worker/*`, `${HOME}/conf`, `${TARGET}/leafcutter-storm.jar`, TOPOLOGY_JAR].join(path.delimiter);
+}
+
 export function javaCommand(name: string, main: string, settings: Record<string, unknown> = {}): string[] {
   const options = Object.entries({ 'storm.local.dir': path.join(WORK, name), ...settings })
     .map(([key, value]) => `${key}=${encodeURIComponent(JSON.stringify(value))}`)
     .join(',');
-  const classpath = [`${HOME}/lib-worker/*`, `${HOME}/conf`, `${TARGET}/leafcutter-storm.jar`, TOPOLOGY_JAR];
   return [
-    ...[JAVA, '-Xmx512m', ...QUICK_JVM, '-cp', classpath.join(path.delimiter)],
+    ...[JAVA, '-Xmx512m', ...QUICK_JVM, '-cp', classpath()],
     ...[`-Dstorm.home=${HOME}`, `-Dstorm.log.dir=${WORK}/logs`, `-Dstorm.jar=${TOPOLOGY_JAR}`],
     ...[`-Dlog4j.configurationFile=${LOG_SETTINGS}`, `-Dstorm.options=${options}`, main],
   ];

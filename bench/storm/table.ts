@@ -1,74 +1,88 @@
 // Prints the manual's tables from the results of run.ts: npx tsx bench/storm/table.ts [FILE]
-import { BACKGROUND, type Nodes, SCHEDULERS, SIZES_MB } from './design.ts';
-import { DEFAULT_RESULTS, type Result, readResults, type Timing } from './results.ts';
-import { deviation, mean } from './statistics.ts';
+import {
+  CASES,
+  type Case,
+  type Conditions,
+  EQUAL,
+  EXECUTORS_EACH,
+  PAGE_MS,
+  QUOTA_CORES,
+  SCHEDULERS,
+  type Scheduler,
+  SUPERVISORS,
+  settingOf,
+} from './design.ts';
+import { DEFAULT_RESULTS, type Result, readResults } from './results.ts';
 
 const all = readResults(process.argv[2] ?? DEFAULT_RESULTS);
 if (all.length === 0) throw new Error('There are no results yet: run bench/storm/run.ts first.');
 
-function timings(results: Result[], sizes: readonly number[] = SIZES_MB): Timing[] {
-  return results.flatMap((result) => result.timings).filter((timing) => sizes.includes(timing.megabytes));
+function runsOf(name: Case, scheduler: Scheduler): Result[] {
+  return all.filter((result) => result.case === name && result.scheduler === scheduler);
 }
 
-function seconds(results: Result[], sizes?: readonly number[]): number {
-  return mean(timings(results, sizes).map((timing) => timing.seconds));
+function meanSeconds(runs: Result[]): number {
+  return runs.reduce((total, { seconds }) => total + seconds, 0) / runs.length;
 }
 
-/** The change from the default scheduler's time in the same repeats. */
-function change(results: Result[], sizes?: readonly number[]): number {
-  const defaults = all.filter(
-    (other) =>
-      other.scheduler === 'default' &&
-      results.some(({ repeat, nodes }) => repeat === other.repeat && nodes === other.nodes),
+/** The cores of a quota that go into pages. Storm, the supervisor and the agent take the rest. */
+const USEFUL_CORES =
+  (CASES['Equal nodes'].pages * PAGE_MS) / 1000 / SUPERVISORS.length / meanSeconds(runsOf('Equal nodes', 'default'));
+
+/** Pages a second with the splitters dealt out evenly, and with each put where it does least harm, which is optimal. */
+function paces({ slowdown, background }: Conditions): { even: number; best: number } {
+  const rates = SUPERVISORS.map(
+    ({ index }) => ((USEFUL_CORES - background[index]! * QUOTA_CORES) * 1000) / PAGE_MS / slowdown[index]!,
   );
-  return seconds(results, sizes) / seconds(defaults, sizes) - 1;
+  const pace = (counts: number[]): number =>
+    EXECUTORS_EACH * Math.min(...counts.map((count, index) => rates[index]! / count));
+  const counts = rates.map(() => 0);
+  for (let placed = 0; placed < EXECUTORS_EACH; placed++) {
+    const loads = counts.map((count, index) => (count + 1) / rates[index]!);
+    counts[loads.indexOf(Math.min(...loads))]!++;
+  }
+  return { even: pace(rates.map(() => EXECUTORS_EACH / rates.length)), best: pace(counts) };
 }
 
-/** The mean of a figure over the timed seconds. */
-function overTime(results: Result[], figure: (timing: Timing) => number): number {
-  return mean(timings(results).map((timing) => figure(timing) * timing.seconds)) / seconds(results);
-}
-
-function coreSpeed(results: Result[]): number {
-  return overTime(results, ({ speed }) => mean(speed)) / overTime(all, ({ speed }) => mean(speed));
+/** With the best placement from the very moment at which the conditions hold, and a move that costs nothing. */
+function bestGain(name: Case): number {
+  const { pages, fromSecond = 0 } = settingOf(name);
+  const left = pages - fromSecond * paces(EQUAL).even;
+  const { even, best } = paces(settingOf(name));
+  return 1 - (fromSecond + left / best) / (fromSecond + left / even);
 }
 
 function percent(share: number): string {
-  return `${share < 0 ? '−' : '+'}${Math.abs(100 * share).toFixed(1)}%`;
+  return `${(100 * share).toFixed(1)}%`.replace('-', '−');
 }
 
-function row(results: Result[]): string[] {
-  const { scheduler } = results[0]!;
-  const compared = scheduler !== 'default' && !Number.isNaN(change(results));
-  const byRepeat = results.map((result) => change([result])).filter(Number.isFinite);
-  const error =
-    byRepeat.length > 1 ? ` ± ${((100 * deviation(byRepeat)) / Math.sqrt(byRepeat.length - 1)).toFixed(1)}` : '';
-  return [
-    `\`${scheduler}\``,
-    String(results.length),
-    [...new Set(results.map((result) => result.executors.join(':')))].sort().join(', '),
-    ...SIZES_MB.map((size) => {
-      const time = `${seconds(results, [size]).toFixed(1)} s`;
-      return compared ? `${time} (${percent(change(results, [size]))})` : time;
-    }),
-    compared ? percent(change(results)) + error : '',
-    overTime(results, ({ cpu }) => mean(cpu)).toFixed(2),
-    overTime(results, ({ cpu }) => deviation(cpu)).toFixed(3),
-    coreSpeed(results).toFixed(2),
-  ];
-}
-
-const sizes = SIZES_MB.map((size) => `${size} MB`);
-const header = ['Scheduler', 'Runs', 'Executors', ...sizes, 'All sizes', 'Mean CPU', 'CPU spread', 'Core speed'];
-for (const nodes of Object.keys(BACKGROUND) as Nodes[]) {
-  const runs = SCHEDULERS.map((name) => all.filter((result) => result.nodes === nodes && result.scheduler === name));
-  const rows = runs.filter((results) => results.length > 0).map(row);
-  const taken = `${100 * BACKGROUND[nodes]}% of the second core taken`;
-  console.log(nodes === 'equal' ? 'Equal nodes:\n' : `Unequal nodes (emulated: ${taken}):\n`);
-  for (const cells of [header, header.map(() => '---'), ...rows]) console.log(`| ${cells.join(' | ')} |`);
+for (const name of Object.keys(CASES) as Case[]) {
+  const { fromSecond } = settingOf(name);
+  const best = bestGain(name);
+  console.log(
+    `${name}: the best gain is ${percent(best)}, at ${paces(settingOf(name)).best.toFixed(0)} pages a second.\n`,
+  );
+  const rows = SCHEDULERS.map((scheduler) => runsOf(name, scheduler))
+    .filter((runs) => runs.length > 0)
+    .map((runs) => {
+      const each = (figure: (run: Result) => string): string => runs.map(figure).join(', ');
+      const gain = 1 - meanSeconds(runs) / meanSeconds(runsOf(name, 'default'));
+      return {
+        Scheduler: `\`${runs[0]!.scheduler}\``,
+        Splitters: each((run) => [run, ...run.moves].map(({ splitters }) => splitters.join(':')).join(' → ')),
+        Seconds: each((run) => run.seconds.toFixed(1)),
+        Gain: percent(gain),
+        ...(best > 0.01 && { 'Of the best': percent(gain / best) }),
+        ...(fromSecond && {
+          'Moved after, s': each((run) => (run.moves[0] ? (run.moves[0].seconds - fromSecond).toFixed(0) : 'never')),
+          'Pause, s': each((run) => run.longestPause.toFixed(0)),
+          'Late pace': each((run) => run.latePace.toFixed(0)),
+        }),
+      };
+    });
+  const header = Object.keys(rows[0]!);
+  for (const cells of [header, header.map(() => '---'), ...rows.map(Object.values)])
+    console.log(`| ${cells.join(' | ')} |`);
   console.log();
 }
-const speeds = all.map((result) => coreSpeed([result]));
-console.log(
-  `Core speed in a single run ranged from ${Math.min(...speeds).toFixed(2)} to ${Math.max(...speeds).toFixed(2)}.`,
-);
+console.log(`Of a quota of ${QUOTA_CORES} cores, ${USEFUL_CORES.toFixed(3)} went into pages.`);

@@ -6921,6 +6921,28 @@ export interface Api {
                 network: number;
               };
               host: string;
+              /**
+               * How fast one core is, in proportion to other machines'.
+               */
+              speed?: number;
+              /**
+               * The memory that `free.memory` is a share of.
+               */
+              memoryMb?: number;
+              /**
+               * The speed of the link that `free.network` is a share of.
+               */
+              networkMbps?: number;
+              /**
+               * What each topology's worker processes use on each supervisor, by Storm's ids.
+               */
+              stormWorkers?: {
+                topology: string;
+                supervisor: string;
+                cores: number;
+                memoryMb: number;
+                networkMbps?: number;
+              }[];
             };
           };
         };
@@ -6996,11 +7018,15 @@ export interface Api {
                   id: string;
                   host: string;
                   availableCores: number;
+                  /**
+                   * How fast its cores are, over the average host's.
+                   */
+                  speed?: number;
                   current: {
                     workers: number;
                     executors: number;
                     /**
-                     * The cores that the topology needs there, over the cores that it can have.
+                     * What the topology needs there over what it can have, of its scarcest resource.
                      */
                     load: number;
                   };
@@ -7008,7 +7034,7 @@ export interface Api {
                     workers: number;
                     executors: number;
                     /**
-                     * The cores that the topology needs there, over the cores that it can have.
+                     * What the topology needs there over what it can have, of its scarcest resource.
                      */
                     load: number;
                   };
@@ -8204,8 +8230,30 @@ export interface NodeLoad {
     disk: number;
     network: number;
   };
-  id: string;
   host: string;
+  /**
+   * How fast one core is, in proportion to other machines'.
+   */
+  speed?: number;
+  /**
+   * The memory that `free.memory` is a share of.
+   */
+  memoryMb?: number;
+  /**
+   * The speed of the link that `free.network` is a share of.
+   */
+  networkMbps?: number;
+  /**
+   * What each topology's worker processes use on each supervisor, by Storm's ids.
+   */
+  stormWorkers?: {
+    topology: string;
+    supervisor: string;
+    cores: number;
+    memoryMb: number;
+    networkMbps?: number;
+  }[];
+  id: string;
   reportedAt: string;
 }
 export interface StormPlan {
@@ -8232,11 +8280,15 @@ export interface StormPlan {
     id: string;
     host: string;
     availableCores: number;
+    /**
+     * How fast its cores are, over the average host's.
+     */
+    speed?: number;
     current: {
       workers: number;
       executors: number;
       /**
-       * The cores that the topology needs there, over the cores that it can have.
+       * What the topology needs there over what it can have, of its scarcest resource.
        */
       load: number;
     };
@@ -8244,7 +8296,7 @@ export interface StormPlan {
       workers: number;
       executors: number;
       /**
-       * The cores that the topology needs there, over the cores that it can have.
+       * What the topology needs there over what it can have, of its scarcest resource.
        */
       load: number;
     };

@@ -1,6 +1,7 @@
-import pg from 'pg';
+import type pg from 'pg';
 import { messageOf, Refusal } from '../kernel/refusal.ts';
 import { StorageError } from './database.ts';
+import { Client } from './postgres-client.ts';
 import { failStorage, send } from './postgres-queries.ts';
 import { connectionsOf } from './postgres-url.ts';
 
@@ -10,7 +11,7 @@ export function ignore(): void {}
 
 /** A broken connection also fails its next query, which is where it is handled. */
 async function connect(config: pg.ClientConfig): Promise<pg.Client> {
-  const client = new pg.Client(config).on('error', ignore);
+  const client = new Client(config).on('error', ignore);
   await client.connect().catch((error: Error) => {
     client.connection.stream.destroy();
     failStorage(error);

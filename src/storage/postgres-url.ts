@@ -53,6 +53,9 @@ export function connectionsOf(url: string, environment: NodeJS.ProcessEnv = proc
   if (ports.length > 1 && ports.length !== hosts.length) refuse(`has ${ports.length} ports for ${hosts.length} hosts.`);
   const seconds = Number(parameter('connect_timeout') ?? CONNECT_TIMEOUT_SECONDS);
   if (!Number.isInteger(seconds)) refuse('needs whole seconds as its connect_timeout.');
+  const binding = parameter('channel_binding') ?? 'disable';
+  if (!['disable', 'prefer', 'require'].includes(binding))
+    refuse('needs disable, prefer or require as its channel_binding.');
   const shared = {
     user: parameter('user'),
     password: parameter('password'),
@@ -60,7 +63,8 @@ export function connectionsOf(url: string, environment: NodeJS.ProcessEnv = proc
     options: parameter('options'),
     application_name: parameter('application_name') ?? 'leafcutter',
     sslnegotiation: parameter('sslnegotiation'),
-    enableChannelBinding: ['prefer', 'require'].includes(parameter('channel_binding') ?? ''),
+    enableChannelBinding: binding !== 'disable',
+    requiresChannelBinding: binding === 'require',
     connectionTimeoutMillis: (seconds > 0 ? seconds : CONNECT_TIMEOUT_SECONDS) * 1000,
     // After a failover that drops packets, a connection would otherwise look alive for hours.
     keepAlive: true,

@@ -4,6 +4,7 @@ import pg from 'pg';
 import { type Database, OTHER_SERVER, type SqlParameter, StorageError, type Transaction } from './database.ts';
 import { LastWriteFailure } from './disk.ts';
 import { pendingMigrations, VERSION_TABLE } from './migrations/index.ts';
+import { Client } from './postgres-client.ts';
 import { failStorage, prepare, send } from './postgres-queries.ts';
 import { findPrimary, ignore, requireFit, requirePrimary } from './postgres-servers.ts';
 import { translateSchema } from './postgres-sql.ts';
@@ -63,7 +64,7 @@ export class PostgresDatabase implements Database {
     const current = (): pg.ClientConfig => ({ ...this.#primary, types });
     const clients = this.#clients;
     // Each new connection goes to the server that is the primary by then.
-    this.#Client = class extends pg.Client {
+    this.#Client = class extends Client {
       constructor(config?: pg.ClientConfig) {
         super({ ...config, ...current() });
         clients.add(this);

@@ -38,6 +38,7 @@ test.each([
   ['h/d?sslmode=verify-ca', /needs an sslrootcert/],
   ['h/d?sslmode=require&sslrootcert=system', /needs sslmode=verify-full/],
   ['h/d?sslrootcert=/nonexistent/root.crt', /sslrootcert that cannot be read/],
+  ['h/d?channel_binding=required', /as its channel_binding/],
   ['a,b,c/d?port=1,2', /2 ports for 3 hosts/],
   ['h/d?target_session_attrs=standby', /cannot be written to/],
   ['u:secret/word@h/d', /^(?!.*secret).*Percent-encode/],
@@ -176,6 +177,19 @@ unix_socket_dir =\nauth_type = trust\nauth_file = ${users}\n${settings}\n`,
         expect(await outcome('sslmode=allow')).toBe(true);
         await admit('hostnossl all all all trust');
         expect(await outcome('sslmode=prefer')).toBe(false);
+      });
+
+      test.each([
+        ['scram-sha-256', 'require', true],
+        ['scram-sha-256', 'disable', /without channel binding/],
+        ['password', 'require', /without channel binding/],
+        ['trust', 'require', /without channel binding/],
+      ])('channel_binding=require, with %s and sslmode=%s, gives %s', async (method, mode, expected) => {
+        await postgres.query("ALTER ROLE postgres PASSWORD 'word'");
+        await admit(`host all all all ${method}`);
+        expect(await outcome(`password=word&sslmode=${mode}&channel_binding=require`)).toEqual(
+          expected instanceof RegExp ? expect.stringMatching(expected) : expected,
+        );
       });
 
       test('a client certificate signs in', async () => {

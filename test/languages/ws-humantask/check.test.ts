@@ -97,3 +97,14 @@ test('a name or duration without quotes is a literal, with a warning', () => {
     ['ann', 'PT5M'].map((text) => ({ severity: 'warning', message: expect.stringContaining(`'${text}'`) })),
   );
 });
+
+const changed = (files, tag, attribute) =>
+  Object.fromEntries(Object.entries(files).map(([name, text]) => [name, text.replace(tag, `$& ${attribute} `)]));
+
+test.each([
+  ['renderings', alone(`${TO_ANN}<htd:renderings/>`)],
+  ['actualOwnerRequired', changed(alone(TO_ANN), '<htd:task ', 'actualOwnerRequired="no"')],
+  ['shareComments', changed(processFile(activity(task(TO_ANN))), /<\w*:?process\s/, 'b4p:shareComments="true"')],
+])('%s has no effect, and a warning says so', (name, files) => {
+  expect(findings(files)).toMatchObject([{ severity: 'warning', message: expect.stringContaining(name) }]);
+});

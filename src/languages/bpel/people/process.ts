@@ -77,7 +77,12 @@ function checkPlace(reading: Reading, element: Element, root: Element): void {
     reading.error(element, "Only the process has BPEL4People's <peopleAssignments>. A task has those of WS-HumanTask.");
   }
   for (const attribute of element.attributes) {
-    if (attribute.namespaceURI !== B4P || attribute.localName === 'shareComments') continue;
+    if (attribute.namespaceURI !== B4P) continue;
+    if (attribute.localName === 'shareComments') {
+      if (['true', '1', 'yes'].includes(attribute.value))
+        reading.warn(element, `Comments stay with their task, so "${attribute.name}" has no effect.`, 'unsupported');
+      continue;
+    }
     const message = `"${attribute.name}" is not supported. Keep the people in a variable, and name that in the task's <from>.`;
     reading.error(element, message, 'unsupported');
   }

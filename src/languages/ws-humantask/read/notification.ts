@@ -29,6 +29,19 @@ export function readDefinition<Definition>(
   const found = face && operationOf(reading, face, 'portType', 'operation');
   if (!face || !found) return undefined;
   const { portType, operation } = found;
+  const renderings = childOf(source, HTD, 'renderings');
+  if (renderings)
+    reading.warn(
+      renderings,
+      "The form is made from the messages' schemas, so <renderings> has no effect.",
+      'unsupported',
+    );
+  if (attributeOf(source, 'actualOwnerRequired') === 'no')
+    reading.warn(
+      source,
+      'A task is always completed by an owner, so "actualOwnerRequired" has no effect.',
+      'unsupported',
+    );
   const input = formOf(reading, operation.input, face);
   reading.inputs.push([reading.required(source, 'name'), input.map(({ key }) => key)]);
   const shared = {

@@ -5,6 +5,8 @@ import { MAX_TITLE_LINES } from '../kernel/limits.ts';
 import { messageOf, Refusal } from '../kernel/refusal.ts';
 
 const SEPARATORS = [',', ';', '\t', '|'];
+/** A table that was copied from a chat or a wiki stands between two such lines. */
+const FENCE = /^\s*(```|~~~)\w*\s*$/;
 
 export type SheetRecord = { record: string[]; info: { lines: number } };
 /** `line` is the header's, counted from 1. */
@@ -29,8 +31,11 @@ export function readSheet(
         !isHeader(headings, () => cellsOf(lines.find((other, position) => position > index && /[^\s,;|"]/.test(other))))
       )
         continue;
+      const isFenced = lines.slice(0, index).some((text) => FENCE.test(text));
+      const last = lines.findLastIndex((text) => text.trim());
+      const end = isFenced && FENCE.test(lines[last] ?? '') ? last : lines.length;
       // Blanking the lines above keeps line numbers true.
-      const body = lines.map((text, position) => (position > index ? text : '')).join('\n');
+      const body = lines.map((text, position) => (position > index && position < end ? text : '')).join('\n');
       return { line: index + 1, delimiter, headings, records: parseRecords(body, delimiter, maxRows + 1) };
     }
   }

@@ -43,6 +43,7 @@ const ROWS = [
 
 test.each([
   ['plain CSV', 'code,account,limit,open\n0042,0100,1200.5,true\n17,4100,3,false\n'],
+  ['a Markdown fence', '```csv\ncode,account,limit,open\n0042,0100,1200.5,true\n17,4100,3,false\n```\n'],
   [
     'a German one',
     '\uFEFFKostenstellen, Stand Mai;;;\r\n\r\ncode;account;limit;open\r\n0042;0100;1.200,50 €;WAHR\r\n;;;\r\n17;4100;3,00 €;FALSCH\r\n',

@@ -48,6 +48,25 @@ export function clusterProblem(tasks: number, nodes: number, seed: number): Prob
   };
 }
 
+/** As `clusterProblem`, but the tasks are the executors of five components, and those of one component are identical. */
+export function topologyProblem(tasks: number, nodes: number, seed: number): Problem {
+  const problem = clusterProblem(tasks, nodes, seed);
+  const draw = uniform(seed + 1);
+  const works = Array.from({ length: 5 }, () => draw(10, 100));
+  return {
+    ...problem,
+    tasks: problem.tasks.map(({ id }) => ({ id, work: works[Math.floor(draw(0, works.length))]! })),
+  };
+}
+
+/** Problems with few tasks to a node, by the name of their shape. */
+export const SHAPES: Record<string, (tasks: number, nodes: number, seed: number) => Problem> = {
+  'unequal speeds': clusterProblem,
+  'five components': topologyProblem,
+  consistent: (tasks, nodes, seed) => matrixProblem(tasks, nodes, 'consistent', seed),
+  inconsistent: (tasks, nodes, seed) => matrixProblem(tasks, nodes, 'inconsistent', seed),
+};
+
 /** Adds slots and memory with only a tenth to spare. */
 export function withTightLimits({ nodes, tasks, ...rest }: Problem, seed: number): Problem {
   const draw = uniform(seed);

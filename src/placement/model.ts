@@ -29,6 +29,8 @@ export type Model = {
   readonly need: Float64Array;
   readonly resources: Resources;
   readonly hasResources: boolean;
+  /** Whether slots, memory or resources can keep a task off a node. */
+  readonly hasLimits: boolean;
   /** Each task's current node, or `NOWHERE`. */
   readonly home: Assignment;
   readonly moveCost: Float64Array;
@@ -85,6 +87,7 @@ export function modelOf(problem: Problem): Model {
     need,
     resources,
     hasResources,
+    hasLimits: hasResources || slots.some(Number.isFinite) || memory.some(Number.isFinite),
     home,
     moveCost,
     trafficCost,

@@ -1,4 +1,5 @@
 import { improve } from './auto/auto.ts';
+import { hasFewTasksPerNode } from './auto/fitter.ts';
 import { longestFirst, minMin, roundRobin } from './baselines.ts';
 import { boundFrom } from './bound.ts';
 import { COLONY_ITERATIONS, colonyOf, runColony } from './colony/colony.ts';
@@ -15,6 +16,8 @@ export const DEFAULT_TIME_MS = 1000;
 /** The budget of `auto` when there is no clock. */
 const DEFAULT_ITERATIONS = 200;
 const PRICING_SHARE = 0.35;
+/** Where the prices are only the start for a better bound. */
+const ROUGH_PRICING_SHARE = 0.08;
 
 export type SolveOptions = Settings & {
   /** A clock in milliseconds, such as `() => performance.now()`. `timeMs` needs one. */
@@ -44,7 +47,8 @@ export function solve(problem: Problem, { now, onProgress, ...given }: SolveOpti
     if (!first && !second) pack(search);
   }
 
-  const { prices, floor } = findPrices(model, search.allot(PRICING_SHARE));
+  const pricingShare = algorithm === 'auto' && hasFewTasksPerNode(model) ? ROUGH_PRICING_SHARE : PRICING_SHARE;
+  const { prices, floor } = findPrices(model, search.allot(pricingShare));
   search.lowerBound = boundFrom(model, floor);
   search.report();
   if (algorithm === 'paper' || algorithm === 'standard') runColony(search, colonyOf(algorithm, settings.colony));

@@ -1,6 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Fitter } from '../../src/placement/auto/fitter.ts';
+import { kindsOf } from '../../src/placement/auto/kinds.ts';
+import { Knapsack } from '../../src/placement/auto/knapsack.ts';
+import { boundFrom } from '../../src/placement/bound.ts';
 import { ALGORITHMS, type Problem, Refusal, type SolveOptions, solve } from '../../src/placement/index.ts';
+import { modelOf } from '../../src/placement/model.ts';
+import { pack } from '../../src/placement/packing.ts';
+import { findPrices } from '../../src/placement/prices.ts';
+import { Search } from '../../src/placement/search.ts';
 import { bruteForce, judge, problems } from './problems.ts';
 
 const RUNS = Number(process.env.PROPERTY_RUNS ?? 90);
@@ -57,6 +65,67 @@ test('on small problems auto is optimal, no bound is above the optimum, and only
       if (algorithm === 'auto') expect(placement.cost).toBeLessThanOrEqual(least.cost * ROUNDING);
     }
   });
+  fc.assert(property, { ...options, numRuns: 2 * RUNS });
+});
+
+// `solve` settles problems this small by branch and bound, so these two call the parts for few tasks directly.
+test('the knapsack bound is never above the optimum, and the ejection search nearly always finds that', () => {
+  const seen = { open: 0, raised: 0, solved: 0 };
+  const property = fc.property(problems(7, 3), fc.boolean(), (drawn, hasTwins) => {
+    const tasks = drawn.tasks.map(({ id }, index) => ({ ...drawn.tasks[hasTwins ? index % 3 : index], id }));
+    const problem = { ...drawn, tasks, traffic: undefined, current: undefined };
+    const least = bruteForce(problem).makespan;
+    if (least === Infinity) return;
+    const model = modelOf(problem);
+    const search = new Search(model, 1, { iterations: 1, timeMs: Infinity, elapsedMs: () => 0 });
+    pack(search);
+    const { prices, floor } = findPrices(model, () => 0);
+    const linear = boundFrom(model, floor);
+    if (linear === 0 || search.makespan <= linear * 1.01) return;
+    search.lowerBound = linear;
+    const fitter = new Fitter(search, prices);
+    for (let round = 0; round < 15; round++) fitter.appraiser.iterate(round / 15);
+    for (let round = 0; round < 12 && search.makespan > least * ROUNDING; round++) fitter.iterate();
+    expect(search.lowerBound).toBeLessThanOrEqual(least);
+    seen.open++;
+    seen.raised += +(search.lowerBound > linear * 1.01);
+    seen.solved += +(search.makespan <= least * ROUNDING);
+  });
+  fc.assert(property, { ...options, numRuns: 4 * RUNS });
+  expect(seen.raised).toBeGreaterThan(Math.max(seen.open / 2, RUNS / 4));
+  expect(seen.solved).toBeGreaterThan(0.9 * seen.open);
+});
+
+test("no set of tasks that a node can take is worth more than the knapsack's ceiling, however little care it takes", () => {
+  const cares = fc.record({
+    width: fc.integer({ min: 1, max: 8 }),
+    steps: fc.nat(5),
+    tolerance: fc.constantFrom(1, 1.2),
+  });
+  const values = fc.array(fc.integer({ min: 1, max: 50 }), { minLength: 9, maxLength: 9 });
+  const property = fc.property(
+    problems(9, 1),
+    values,
+    cares,
+    fc.integer({ min: 60, max: 120 }),
+    (drawn, worths, care, makespan) => {
+      const problem = { ...drawn, times: undefined, traffic: undefined, current: undefined };
+      const model = modelOf(problem);
+      const kinds = kindsOf(model);
+      const knapsack = new Knapsack(model, kinds, makespan);
+      knapsack.fill(0, makespan, Float64Array.from(worths), care);
+      let most = 0;
+      for (let set = 0; set < 2 ** model.tasks; set++) {
+        const isIn = (task: number) => (set >> task) & 1;
+        const tasks = problem.tasks.filter((_, task) => isIn(task));
+        const score = judge({ ...problem, tasks }, Object.fromEntries(tasks.map(({ id }) => [id, 'n0'])));
+        const worth = kinds.reduce((all, members, kind) => all + worths[kind]! * members.filter(isIn).length, 0);
+        if (score && score.makespan <= makespan) most = Math.max(most, worth);
+      }
+      expect(knapsack.best).toBeLessThanOrEqual(most);
+      expect(knapsack.ceiling * ROUNDING).toBeGreaterThanOrEqual(most);
+    },
+  );
   fc.assert(property, { ...options, numRuns: 2 * RUNS });
 });
 

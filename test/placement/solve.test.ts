@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { SHAPES } from '../../bench/placement/problems.ts';
 import { ALGORITHMS, type Problem, solve } from '../../src/placement/index.ts';
 import { Random } from '../../src/placement/random.ts';
 import { fromTimes } from './problems.ts';
@@ -108,6 +109,16 @@ describe('auto', () => {
     expect(makespan / lowerBound).toBeLessThan(1.01);
     expect(solve(problem, { algorithm: 'greedy' }).makespan / lowerBound).toBeGreaterThan(1.03);
   });
+
+  test.each(['five components', 'consistent'])(
+    'proves itself near the optimum with few tasks to a node: %s',
+    (shape) => {
+      const problem = SHAPES[shape](60, 30, 5);
+      const { makespan, lowerBound } = solve(problem, { iterations: 200 });
+      expect(makespan / lowerBound).toBeLessThan(1.015);
+      expect(lowerBound / solve(problem, { algorithm: 'greedy' }).lowerBound).toBeGreaterThan(1.01);
+    },
+  );
 
   test('has a bound that knows of slots', () => {
     const nodes = [{ id: 'fast', speed: 100, slots: 50 }, { id: 'slow' }];

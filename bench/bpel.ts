@@ -1,9 +1,11 @@
 /**
- * How the BPEL machine scales, without a database: `npx tsx bench/bpel.ts`. As in the runtime, state passes through
- * JSON after every step. Each figure is a ratio between a small and a large run of the same process.
+ * How the BPEL machine scales, without a database: `npx tsx bench/bpel.ts`. As in the engine, state is saved and loaded
+ * again after every step, a large one in pages. Each figure is a ratio between a small and a large run of the same process.
  */
 
 import { FUEL } from '../src/engine/engine.ts';
+import { PAGED_STATE_CHARACTERS } from '../src/engine/page-store.ts';
+import { joinPages, PageCutter, type Paged, type Pages } from '../src/engine/pages.ts';
 import type { Input, StepContext } from '../src/kernel/machine.ts';
 import type { Definition, State } from '../src/languages/bpel/machine.ts';
 import {
@@ -36,13 +38,22 @@ function run(definition: Definition, items = '', batch = 1): number {
   const payload = { parts: { body: `<order xmlns="urn:shop"><id>1</id>${items}</order>` } };
   let step = machine.start(definition, { type: 'message', channel: 'client/start', payload }, context);
   let largest = 0;
+  let [pages, paged]: [Pages, Paged[]] = [new Map(), []];
   for (;;) {
-    const stored = JSON.stringify(step.state);
-    largest = Math.max(largest, stored.length);
+    let stored = paged.length > 0 ? undefined : JSON.stringify(step.state);
+    if (stored === undefined || stored.length >= PAGED_STATE_CHARACTERS) {
+      const cutter = new PageCutter(pages, new Map());
+      const cut = cutter.split(step.state, paged);
+      [stored, pages, paged] = [JSON.stringify(cut.head), cutter.pages, cut.paged];
+    }
+    largest = Math.max(
+      largest,
+      [...pages.values()].reduce((sum, { length }) => sum + length, stored.length),
+    );
     if (step.ending?.status === 'completed') return largest;
     const waits = machine.waits(definition, step.state).slice(0, batch);
     if (waits.length === 0) throw new Error(`The instance ended with ${JSON.stringify(step.events.at(-1))}`);
-    step.state = JSON.parse(stored) as State;
+    step.state = joinPages(stored, paged, pages) as State;
     for (const wait of waits) {
       const input: Input =
         wait.kind === 'call' ? { type: 'answer', key: wait.key, result: { answer: { parts: {} } } } : { type: 'turn' };
@@ -91,7 +102,7 @@ function chainOf(count: number): string {
 const PARALLEL: [name: string, make: (count: number) => string, repeats: number, limit?: number, batch?: number][] = [
   ['parallel forEach', (count) => forEach(count, set('$n', '$n + $i'), true), 30, LINEAR],
   ['flow with links', chainOf, 30, LINEAR],
-  // Every answer is a step, and every step reads and writes the whole state.
+  // Every answer is a step, and every step copies and compares the whole state.
   ['calls answered one by one', (count) => forEach(count, fetch(), true), 3],
   // The runtime takes this many queued answers between one load and one save.
   ['calls answered 100 at a time', (count) => forEach(count, fetch(), true), 10, undefined, 100],

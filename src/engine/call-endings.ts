@@ -67,11 +67,15 @@ export class CallEndings {
   async #write(work: Work, endings: Ending[], instance?: string, hand = deliverInput): Promise<void> {
     const answers: Input[] = [];
     const errors: unknown[] = [];
+    const leases = await work.all<Pick<OutboxRow, 'id' | 'attempts'>>(
+      'SELECT id, attempts FROM outbox WHERE id IN ? ORDER BY id FOR UPDATE',
+      endings.map(({ row }) => row.id),
+    );
+    const held = new Map(leases.map(({ id, attempts }) => [id, attempts]));
     for (const { row, origin, outcome: sent } of endings) {
       const { id, attempts } = row;
       // The fence: once the lease has gone to another node, only that node's attempt counts.
-      const held = await work.all('SELECT 1 FROM outbox WHERE id = ? AND attempts = ? FOR UPDATE', id, attempts);
-      if (held.length === 0) continue;
+      if (held.get(id) !== attempts) continue;
       const outcome = 'forward' in sent ? await this.#forward(work, origin, sent.forward) : sent;
       if (outcome && 'engineError' in outcome) {
         // The partner is not at fault, so the process must not be told that it is.

@@ -11,6 +11,8 @@ import { Work } from './work.ts';
 const BATCH_BUDGET_MS = 50;
 
 export const MAX_BATCH_COMMANDS = 256;
+/** So few are not spread over several lanes. */
+const FEW_COMMANDS = 4;
 
 export type CommandOptions = {
   /** Instances and names that it will lock. Told in advance, a batch locks them in order and in one query. */
@@ -80,6 +82,7 @@ export class Committer {
         this.#isGathering = false;
         const batch = this.#takeBatch();
         this.#commandsInLanes += batch.length;
+        if (this.#database.isPipelined) this.#openLane();
         await this.#commit(batch);
         this.#commandsInLanes -= batch.length;
       })
@@ -93,7 +96,10 @@ export class Committer {
   #takeBatch(): Command[] {
     const firstExclusive = this.#queue.findIndex(({ exclusive }) => exclusive);
     const size = firstExclusive === -1 ? MAX_BATCH_COMMANDS : Math.max(1, firstExclusive);
-    return this.#queue.splice(0, Math.min(size, MAX_BATCH_COMMANDS));
+    // Callers who are answered together come back together. With all in one batch, nothing would run during its sync.
+    const { isPipelined, lanes } = this.#database;
+    const share = isPipelined ? Math.max(FEW_COMMANDS, Math.ceil(this.queued / lanes)) : size;
+    return this.#queue.splice(0, Math.min(size, share, MAX_BATCH_COMMANDS));
   }
 
   async #commit(batch: Command[], failsFast = false): Promise<void> {

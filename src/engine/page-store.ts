@@ -7,7 +7,7 @@ import type { InstanceRun } from './run.ts';
 import { Work } from './work.ts';
 
 /** A shorter state is written whole. */
-const PAGED_STATE_CHARACTERS = 16_384;
+export const PAGED_STATE_CHARACTERS = 16_384;
 const CACHED_INSTANCES = 256;
 const CACHED_CHARACTERS = 8 * 2 ** 20;
 

@@ -155,7 +155,8 @@ export class InstanceRun extends Instance {
 
   /** `by` is whoever caused it. */
   note(event: HistoryEvent, by?: Pick<Caller, 'issuedBy'>): void {
-    this.#events.push(by?.issuedBy === undefined ? event : { ...event, issuedBy: by.issuedBy });
+    // V8 makes a new hidden class each time that a member is added to an object that began with a spread.
+    this.#events.push(by?.issuedBy === undefined ? event : Object.assign({}, event, { issuedBy: by.issuedBy }));
   }
 
   involve(person: string, relation: Relation): void {

@@ -46,6 +46,8 @@ export interface Database extends Reader {
   readonly dialect: 'sqlite' | 'postgres';
   /** How many transactions it pays to run at once. */
   readonly lanes: number;
+  /** Its transactions run in the order in which they were asked for, and those that wait for the disk share a sync. */
+  readonly isPipelined?: boolean;
   /** The database's time, as far as this node knows it. */
   now(): number;
   /** An exclusive transaction runs while no other does, on any node. */

@@ -18,7 +18,10 @@ export function translateSchema(sql: string): string {
 }
 
 /** Every row change of a batch as one statement, and so one round trip. No row is in two groups. */
-export function writeStatement(groups: ChangeGroup[]): { sql: string; parameters: string[] } {
+export function writeStatement(unordered: ChangeGroup[]): { sql: string; parameters: string[] } {
+  // In one order, so that batches of the same kinds of change share a prepared statement.
+  const nameOf = ({ table, operation, columns }: ChangeGroup): string => `${table.name} ${operation} ${columns.length}`;
+  const groups = unordered.toSorted((one, other) => (nameOf(one) < nameOf(other) ? -1 : 1));
   const parts = groups.map((group, index) => `write${index} AS (${groupStatement(group)})`);
   return {
     sql: `WITH ${parts.join()} SELECT`,

@@ -50,6 +50,10 @@ export class SqliteDatabase implements Database {
     if (folder !== undefined) this.#thread = new CommitThread(file);
   }
 
+  get isPipelined(): boolean {
+    return this.#thread !== undefined;
+  }
+
   get lanes(): number {
     return this.#thread ? 4 : 1;
   }

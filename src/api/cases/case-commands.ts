@@ -1,14 +1,12 @@
-import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { audit } from '../../engine/audit.ts';
-import { commandInstance } from '../../engine/commands.ts';
 import type { JsonObject } from '../../kernel/json.ts';
 import { asCase } from '../../services/cases/case.ts';
 import { handOver } from '../../services/cases/hand-over.ts';
 import { leaveCase } from '../../services/cases/participants.ts';
 import { sweepOnce } from '../../services/cases/sweep.ts';
 import { jsonObject } from '../../services/json-forms.ts';
-import { instanceJson, instanceSchema } from '../../services/views.ts';
+import { instanceSchema } from '../../services/views.ts';
+import { giveCommand } from '../engine/give-command.ts';
 import { ADMIN, idParams, noContent, onceOf, type Routes } from '../routes.ts';
 import { refusedSchema } from './flows.ts';
 
@@ -33,7 +31,16 @@ const handOverSchema = z.object({
   refused: refusedSchema,
 });
 
-const COMMANDS: { path: string; name: string; summary: string; body: z.ZodType<JsonObject | null | undefined> }[] = [
+type CaseCommand = {
+  path: string;
+  name: string;
+  summary: string;
+  body: z.ZodType<JsonObject | null | undefined>;
+  /** The detail for the audit log, if the command goes there. */
+  audited?: (args: JsonObject) => JsonObject;
+};
+
+const COMMANDS: CaseCommand[] = [
   {
     path: 'withdraw',
     name: 'withdraw',
@@ -45,6 +52,7 @@ const COMMANDS: { path: string; name: string; summary: string; body: z.ZodType<J
     name: 'join',
     summary: 'Add someone to a role, for this case alone',
     body: participantSchema,
+    audited: (args) => args,
   },
   { path: 'comments', name: 'comment', summary: 'Comment on a case', body: z.strictObject({ comment: z.string() }) },
   {
@@ -52,34 +60,23 @@ const COMMANDS: { path: string; name: string; summary: string; body: z.ZodType<J
     name: 'correct',
     summary: 'Fill in what a failed condition reads, as an administrator',
     body: z.strictObject({ data: jsonObject }),
+    // The values stay in the case's own history, and so go when the case is deleted.
+    audited: ({ data }) => ({ fields: Object.keys(data ?? {}) }),
   },
 ];
 
 export const caseCommandRoutes: Routes = (app, services) => {
   const { engine, directory } = services;
 
-  function give(
-    request: FastifyRequest,
-    id: string,
-    name: string,
-    args: JsonObject,
-  ): Promise<z.output<typeof instanceSchema>> {
-    const { caller: actor } = request;
-    return engine.submit({ instances: [id], once: onceOf(request) }, async (work) => {
-      asCase(engine, await engine.require(work, id, actor));
-      const entry = { actor, action: `instance.${name}`, target: id };
-      if (name === 'join') audit(work, { ...entry, detail: args });
-      // The values stay in the case's own history, and so go when the case is deleted.
-      if (name === 'correct') audit(work, { ...entry, detail: { fields: Object.keys(args.data ?? {}) } });
-      return instanceJson(await commandInstance(engine, work, id, { name, actor, args }), actor);
-    });
-  }
-
-  for (const { path, name, summary, body } of COMMANDS) {
+  for (const { path, name, summary, body, audited } of COMMANDS) {
     app.post(
       `/api/instances/:id/${path}`,
       { schema: { tags, summary, params: idParams, body, response: { 200: instanceSchema } } },
-      (request) => give(request, request.params.id, name, request.body ?? {}),
+      (request) => {
+        const args = request.body ?? {};
+        const entry = audited && { action: `instance.${name}`, detail: audited(args) };
+        return giveCommand(engine, request, { name, args, audited: entry, check: asCase });
+      },
     );
   }
 

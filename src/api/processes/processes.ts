@@ -1,8 +1,5 @@
 // Processes whose files hold their own drawings and forms, and what an administrator can do to their instances.
-import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { audit } from '../../engine/audit.ts';
-import { commandInstance } from '../../engine/commands.ts';
 import { normalisePackage } from '../../engine/packages/files.ts';
 import { diagramSchema } from '../../kernel/describe.ts';
 import type { JsonObject } from '../../kernel/json.ts';
@@ -11,9 +8,10 @@ import { Refusal } from '../../kernel/refusal.ts';
 import { readFor } from '../../services/cases/describe.ts';
 import { currentProcesses } from '../../services/cases/flows.ts';
 import { jsonObject } from '../../services/json-forms.ts';
-import { instanceJson, instanceSchema } from '../../services/views.ts';
+import { instanceSchema } from '../../services/views.ts';
+import { giveCommand } from '../engine/give-command.ts';
 import { diagnosticSchema } from '../http/problems.ts';
-import { ADMIN, idParams, nameParams, onceOf, type Routes } from '../routes.ts';
+import { ADMIN, idParams, nameParams, type Routes } from '../routes.ts';
 
 const tags = ['Instances'];
 const elementId = z.string().min(1).max(1000).optional();
@@ -93,20 +91,6 @@ export const processRoutes: Routes = (app, { engine, threads }) => {
     },
   );
 
-  function command(
-    request: FastifyRequest,
-    id: string,
-    name: string,
-    args: JsonObject,
-  ): Promise<z.output<typeof instanceSchema>> {
-    const { caller: actor } = request;
-    return engine.submit({ instances: [id], once: onceOf(request) }, async (work) => {
-      const run = await commandInstance(engine, work, id, { name, actor, args: structuredClone(args) });
-      audit(work, { actor, action: name === 'move' ? 'instance.move' : 'instance.set-data', target: id });
-      return instanceJson(run, actor);
-    });
-  }
-
   app.post(
     '/api/instances/:id/data',
     {
@@ -119,7 +103,8 @@ export const processRoutes: Routes = (app, { engine, threads }) => {
         response: { 200: instanceSchema },
       },
     },
-    (request) => command(request, request.params.id, 'setData', request.body),
+    (request) =>
+      giveCommand(engine, request, { name: 'setData', args: request.body, audited: { action: 'instance.set-data' } }),
   );
 
   app.post(
@@ -136,6 +121,7 @@ export const processRoutes: Routes = (app, { engine, threads }) => {
         response: { 200: instanceSchema },
       },
     },
-    (request) => command(request, request.params.id, 'move', request.body),
+    (request) =>
+      giveCommand(engine, request, { name: 'move', args: request.body, audited: { action: 'instance.move' } }),
   );
 };

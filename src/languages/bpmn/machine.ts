@@ -52,7 +52,8 @@ export const bpmnMachine: Machine<Process, State> = {
     };
     Object.assign(state, fromParent);
     const step = stepWith(process, state, context, actor, (run) => begin(run, input));
-    return { ...step, taskDetail: sourceOf(process) };
+    step.taskDetail = sourceOf(process);
+    return step;
   },
 
   step: (process, state, input, context) =>

@@ -55,7 +55,7 @@ export async function operateOnTask(engine: Engine, work: Work, request: TaskReq
   if (onlyIn && before.state !== onlyIn) throw illegalState(before, operation);
   run.requireActive();
 
-  const act = { run, spec, task, request: { ...request } };
+  const act = { run, spec, task, request: Object.assign({}, request) };
   await CHANGES[operation]?.(act);
   task.state = LIFE_CYCLE[operation].to ?? task.state;
   if (FINAL_STATES.includes(task.state)) {

@@ -71,11 +71,11 @@ export class CallEndings {
       'SELECT id, attempts FROM outbox WHERE id IN ? ORDER BY id FOR UPDATE',
       endings.map(({ row }) => row.id),
     );
-    const held = new Map(leases.map(({ id, attempts }) => [id, attempts]));
+    const held = new Set(leases.map(({ id, attempts }) => `${id} ${attempts}`));
     for (const { row, origin, outcome: sent } of endings) {
       const { id, attempts } = row;
       // The fence: once the lease has gone to another node, only that node's attempt counts.
-      if (held.get(id) !== attempts) continue;
+      if (!held.has(`${id} ${attempts}`)) continue;
       const outcome = 'forward' in sent ? await this.#forward(work, origin, sent.forward) : sent;
       if (outcome && 'engineError' in outcome) {
         // The partner is not at fault, so the process must not be told that it is.

@@ -39,12 +39,14 @@ test('a seed replays the same run', async () => {
 });
 
 /** Makes the engine's queries that hold `words` give `rows`, whatever is stored. */
-function blind(words, rows) {
+function blind(words, rowsFor) {
   const all = Work.prototype.all;
   vi.spyOn(Work.prototype, 'all').mockImplementation(function (sql, ...parameters) {
-    return sql.includes(words) ? Promise.resolve(rows) : all.call(this, sql, ...parameters);
+    return sql.includes(words) ? Promise.resolve(rowsFor(...parameters)) : all.call(this, sql, ...parameters);
   });
 }
+
+const everyLease = (ids) => ids.flatMap((id) => Array.from({ length: 50 }, (_, attempts) => ({ id, attempts })));
 
 function ignoreStates() {
   for (const method of ['find', 'setAside']) {
@@ -61,8 +63,8 @@ test.each([
     'forgets idempotency keys',
     () => vi.spyOn(FirstResults.prototype, 'runOnce').mockImplementation(async (work, _, run) => run(work)),
   ],
-  ['does not look for early messages', () => blind('SELECT 1 FROM message_topics', [])],
-  ["takes a stalled node's late answer", () => blind('SELECT 1 FROM outbox WHERE id', [{}])],
+  ['does not look for early messages', () => blind('SELECT 1 FROM message_topics', () => [])],
+  ["takes a stalled node's late answer", () => blind('attempts FROM outbox WHERE id', everyLease)],
 ])('it catches a runtime that %s', async (_, plantBug) => {
   plantBug();
   await expect(runSeeds(1, 200)).rejects.toThrow(/^seed \d+: /);

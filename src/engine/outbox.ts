@@ -110,14 +110,21 @@ export class Outbox implements Projection {
       const { now, revision } = await transaction.start;
       // Transports find their addresses in the catalog, and this node may have had no other reason to look.
       await catalog.catchUp(transaction, revision);
-      const rows = await transaction.all<OutboxRow>(
+      const counts = this.#callsByLane();
+      const found = await transaction.all<OutboxRow>(
         `SELECT * FROM outbox WHERE due_at <= ? AND lane NOT IN ? AND id NOT IN ?
          ORDER BY due_at LIMIT ? FOR UPDATE SKIP LOCKED`,
         now,
-        this.#fullLanes(),
+        [...counts].filter(([, count]) => count >= MAX_CALLS_PER_LANE).map(([lane]) => lane),
         [...this.#underWay.keys()],
         room,
       );
+      // A lane can fill up within one round.
+      const rows = found.filter(({ lane }) => {
+        const count = counts.get(lane) ?? 0;
+        counts.set(lane, count + 1);
+        return count < MAX_CALLS_PER_LANE;
+      });
       const changes = new Changes();
       for (const row of rows)
         changes.patch(outbox, {
@@ -133,10 +140,10 @@ export class Outbox implements Projection {
     return claimed.length > 0 ? 0 : POLL_MS;
   }
 
-  #fullLanes(): string[] {
+  #callsByLane(): Map<string, number> {
     const counts = new Map<string, number>();
     for (const { lane } of this.#underWay.values()) counts.set(lane, (counts.get(lane) ?? 0) + 1);
-    return [...counts].filter(([, count]) => count >= MAX_CALLS_PER_LANE).map(([lane]) => lane);
+    return counts;
   }
 
   async #renewLeases(): Promise<number> {

@@ -9,6 +9,10 @@ const DAY_MS = 86_400_000;
 
 /** The body of a request, unless another row names that kind of body. */
 export const MAX_BODY_BYTES = 4 * MEGABYTE;
+/** The body of an operation on a task, or of a draft, which leaves room for JSON's escapes. */
+export const MAX_TASK_BODY_BYTES = 8 * MEGABYTE;
+/** The body that starts a case together with its files, which are a third larger in base64. Further files can be added afterwards. */
+export const MAX_START_BODY_BYTES = 38 * MEGABYTE;
 /** How long a body may pause before its request gets 408. */
 export const MAX_BODY_PAUSE_MS = 30_000;
 /** How long a whole request may take to arrive. The largest body needs 22 minutes at 50 KB a second. */
@@ -173,7 +177,7 @@ export const MAX_COMMENTS = 1_000;
 export const MAX_COMMENT_LENGTH = 10_000;
 /** The people to whom a shared task is offered by name. Past it, the task is offered to their role. */
 export const MAX_OFFERED_BY_NAME = 200;
-/** The people who are added to one step of a case. */
+/** The people who are added to the steps of one case, all together. */
 export const MAX_JOINERS = 100;
 /** The files that a case, or a task, holds at one time. */
 export const MAX_ATTACHMENTS = 50;
@@ -195,7 +199,7 @@ export const MAX_DOSSIER_BYTES = 500 * MEGABYTE;
 export const MAX_SAVED_CHARACTERS = 2 ** 20;
 /** The characters of a draft, which holds a case's data as it was and as it was changed. */
 export const MAX_DRAFT_CHARACTERS = 1_200_000;
-/** The characters of all the drafts of one person. */
+/** The characters of all the drafts of one person, where each draft but the last counts 1,000 more. */
 export const MAX_DRAFTS_CHARACTERS = 20_000_000;
 /** The users and roles in one assignment, nomination or forwarding of a task, and the actions of one `createTask`. */
 export const MAX_NAMED_PEOPLE = 1000;
@@ -308,11 +312,11 @@ export const MAX_DESCRIPTION_LENGTH = 50_000;
 export const MAX_TASK_NAME_LENGTH = 200;
 /** The characters of XML in the input of `createTask`, or in its output. */
 export const MAX_DATA_LENGTH = 1_000_000;
-/** The levels of nesting in a task's output, which must still fit into a message. */
+/** The levels of nesting in a task's output, which must still fit into a message. As `fields`, it meets the limit for JSON first. */
 export const MAX_OUTPUT_DEPTH = 100;
 /** The parts of one routed task. */
 export const MAX_SUBTASKS = 200;
-/** The fields in the form of one message. */
+/** The fields in the form of one message, with the groups around them. Further ones are not shown. */
 export const MAX_FORM_FIELDS = 2000;
 /** The tasks that one query gives. */
 export const MAX_QUERIED_TASKS = 10_000;
@@ -331,7 +335,7 @@ export const MAX_BPMN_OPEN_JOBS = 100;
 export const MAX_BPMN_MOVES = 1_000_000;
 /** The attempts at a job. A model that asks for more gets this many. */
 export const MAX_BPMN_ATTEMPTS = 1000;
-/** The characters of a value that an expression makes. */
+/** The characters of a value that an expression makes. When it is stored, it and each value inside it count two more. */
 export const MAX_BPMN_VALUE_CHARACTERS = 4_000_000;
 /** The nesting of a value that an expression makes. */
 export const MAX_BPMN_VALUE_DEPTH = 100;

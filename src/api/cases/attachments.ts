@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { commandInstance } from '../../engine/commands.ts';
-import { MAX_ATTACHMENT_MEGABYTES, MAX_ATTACHMENTS } from '../../kernel/limits.ts';
+import { MAX_ATTACHMENT_MEGABYTES, MAX_ATTACHMENTS, MAX_START_BODY_BYTES } from '../../kernel/limits.ts';
 import { attachmentSchema } from '../../languages/shared/case-data/changes.ts';
 import { addAttachment, maySeeAttachments, readAttachment, startWithFiles } from '../../services/cases/attachments.ts';
 import { readCase } from '../../services/cases/case.ts';
@@ -55,8 +55,7 @@ export const attachmentRoutes: Routes = async (app, { engine }) => {
   app.post(
     '/api/flows/:name/start',
     {
-      // Base64 takes a third more, and the form needs room too.
-      bodyLimit: 1.5 * MAX_FILE_BYTES,
+      bodyLimit: MAX_START_BODY_BYTES,
       schema: {
         tags,
         summary: 'Start a case together with its files',

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MAX_TASK_BODY_BYTES } from '../../kernel/limits.ts';
 import { jsonObject } from '../../services/json-forms.ts';
 import { readDraft, saveDraft } from '../../services/tasks/drafts.ts';
 import type { Routes } from '../routes.ts';
@@ -32,6 +33,7 @@ export const draftRoutes: Routes = (app, { engine }) => {
   app.put(
     '/api/me/drafts/:subject',
     {
+      bodyLimit: MAX_TASK_BODY_BYTES,
       schema: {
         tags,
         summary: 'Keep a draft, or throw it away with empty content',

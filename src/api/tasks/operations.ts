@@ -1,6 +1,6 @@
 import type { FastifyRequest, HTTPMethods } from 'fastify';
 import { z } from 'zod';
-import { MAX_COMMENT_LENGTH } from '../../kernel/limits.ts';
+import { MAX_COMMENT_LENGTH, MAX_TASK_BODY_BYTES } from '../../kernel/limits.ts';
 import type { TaskOperation } from '../../kernel/task.ts';
 import { jsonObject, timestamp } from '../../services/json-forms.ts';
 import { submitTaskOperation, type TaskRequest } from '../../services/tasks/operate.ts';
@@ -67,6 +67,7 @@ export const operationRoutes: Routes = (app, services) => {
       method,
       url: `/api/tasks/:id/${path}`,
       config: RECHECKED,
+      bodyLimit: MAX_TASK_BODY_BYTES,
       schema: { tags, summary, params: idParams, ...(body && { body }), response: { 200: taskSchema } },
       handler: (request) =>
         submitTaskOperation(
@@ -83,6 +84,7 @@ export const operationRoutes: Routes = (app, services) => {
     '/api/tasks/:id/complete',
     {
       config: RECHECKED,
+      bodyLimit: MAX_TASK_BODY_BYTES,
       schema: {
         tags,
         summary: 'Decide a task, claiming it if need be',

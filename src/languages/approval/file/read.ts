@@ -48,7 +48,8 @@ export function readFlowFile(path: string, text: string, isDeployed: boolean): {
   let content: unknown;
   try {
     if (!isDeployed) checkNodes(document, (offset, message) => findings.error(placeAt(offset), 'yaml', message));
-    if (!findings.failed) content = document.toJS({ maxAliasCount: MAX_YAML_ALIASES });
+    // The library counts the anchor too.
+    if (!findings.failed) content = document.toJS({ maxAliasCount: MAX_YAML_ALIASES + 1 });
   } catch (error) {
     findings.error([], 'yaml', messageOf(error));
   }

@@ -19,6 +19,15 @@ export class Collection<Value> {
     return this.#revision;
   }
 
+  /** Grows whenever this node's copy changes. */
+  get changes(): number {
+    return this.#changes;
+  }
+
+  get size(): number {
+    return this.#values.size;
+  }
+
   get(name: string): Value | undefined {
     return this.#values.get(name);
   }

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { type CompiledPackage, compilePackage, recursionsAmong } from '../kernel/compile.ts';
+import { type CompiledPackage, compileInSteps, compilePackage, recursionsAmong } from '../kernel/compile.ts';
 import { type Diagnostic, hasErrors, sourceOf } from '../kernel/diagnostic.ts';
 import type { Caller, DirectoryView } from '../kernel/directory.ts';
 import type { Machine, Trigger } from '../kernel/machine.ts';
@@ -8,6 +8,7 @@ import { humanize } from '../kernel/translate.ts';
 import type { Reader } from '../storage/database.ts';
 import type { Catalog, Collection } from './catalog.ts';
 import type { PackageFiles } from './packages/files.ts';
+import { withPauses } from './pauses.ts';
 import { packages } from './tables.ts';
 import type { Work } from './work.ts';
 
@@ -73,14 +74,10 @@ export function compileVersion(
   version: number,
   files: PackageFiles,
 ): LoadedProcess[] {
-  const compiled = compileAccepted(machines, files);
+  const compiled = compilePackage(machines, { ...sourceOf(files), isDeployed: true });
   const error = compiled.diagnostics.find(({ severity }) => severity === 'error');
   if (error) throw new Error(`Version ${version} of "${deployment}" no longer compiles: ${error.message}`);
   return loadedFrom(deployment, version, compiled);
-}
-
-function compileAccepted(machines: readonly Machine[], files: PackageFiles): CompiledPackage {
-  return compilePackage(machines, { ...sourceOf(files), isDeployed: true });
 }
 
 function loadedFrom(deployment: string, version: number, { processes }: CompiledPackage): LoadedProcess[] {
@@ -193,12 +190,19 @@ export class Deployments {
     return [...new Set(found.map(({ name }) => name))];
   }
 
-  /** Refuses a package with errors. With the `diagnostics` of a check on another thread, it does not check again. */
-  compile(files: PackageFiles, diagnostics?: Diagnostic[]): CompiledPackage {
+  /** Refuses a package with errors. */
+  compile(files: PackageFiles): CompiledPackage {
+    const compiled = compilePackage(this.#machines, sourceOf(files));
+    refuseErrors(compiled.diagnostics);
+    return compiled;
+  }
+
+  /** As `compile`, but requests go on meanwhile. With the `diagnostics` of another thread, it does not check again. */
+  async compileWithPauses(files: PackageFiles, diagnostics?: Diagnostic[]): Promise<CompiledPackage> {
     if (diagnostics) refuseErrors(diagnostics);
-    const compiled = diagnostics
-      ? { ...compileAccepted(this.#machines, files), diagnostics }
-      : compilePackage(this.#machines, sourceOf(files));
+    const source = { ...sourceOf(files), isDeployed: diagnostics && true };
+    const compiled = await withPauses(compileInSteps(this.#machines, source));
+    if (diagnostics) return { ...compiled, diagnostics };
     refuseErrors(compiled.diagnostics);
     return compiled;
   }

@@ -1,5 +1,6 @@
 import { type Diagnostic, hasErrors } from './diagnostic.ts';
 import type { CompiledProcess, Machine, PackageSource } from './machine.ts';
+import { type Steps, withoutPause } from './steps.ts';
 
 export type CompiledPackage = {
   diagnostics: Diagnostic[];
@@ -9,6 +10,10 @@ export type CompiledPackage = {
 
 /** Compiles a package in every language. */
 export function compilePackage(machines: readonly Machine[], source: PackageSource): CompiledPackage {
+  return withoutPause(compileInSteps(machines, source));
+}
+
+export function* compileInSteps(machines: readonly Machine[], source: PackageSource): Steps<CompiledPackage> {
   const diagnostics: Diagnostic[] = [];
   const processes: CompiledPackage['processes'] = [];
   let elements: string[] | undefined;
@@ -16,7 +21,8 @@ export function compilePackage(machines: readonly Machine[], source: PackageSour
     diagnostics.push({ severity: 'error', code, message, file, line: 1, column: 1 });
   };
   for (const machine of machines) {
-    const compilation = machine.compile(source);
+    const compilation = machine.compileInSteps ? yield* machine.compileInSteps(source) : machine.compile(source);
+    yield;
     elements ??= compilation.elements;
     for (const diagnostic of compilation.diagnostics) diagnostics.push(diagnostic);
     for (const process of compilation.processes) {

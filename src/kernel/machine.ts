@@ -2,6 +2,7 @@ import type { Abilities, Diagram, Explanation, Graph, OutlineNode, Reading } fro
 import type { Diagnostic } from './diagnostic.ts';
 import type { Caller, DirectoryView } from './directory.ts';
 import type { Json, JsonObject } from './json.ts';
+import type { Steps } from './steps.ts';
 import type { TaskForm, TaskInput, TaskSpec } from './task.ts';
 
 /**
@@ -17,6 +18,8 @@ export interface Machine<Definition = unknown, State = unknown> {
   readonly takesJobErrors?: true;
   /** Compiles the package's files of this language, and ignores the rest. */
   compile(source: PackageSource): Compilation<Definition>;
+  /** The same, with a chance to pause after each file. */
+  compileInSteps?(source: PackageSource): Steps<Compilation<Definition>>;
   /** Warnings that need the live directory, or the other processes of this language that can be started now. */
   advise?(definition: Definition, directory: DirectoryView, peers?: ReadonlyMap<string, Definition>): Diagnostic[];
   /** Who could take this message. Only for languages that receive messages. */

@@ -121,7 +121,7 @@ export const deploymentRoutes: Routes = (app, { engine, directory, soap, threads
       const laid = caller.admin ? undefined : await packageOfOwner(engine, caller, name, given);
       const files = laid ? normalisePackage(laid.files) : given;
       const size = Object.values(files).reduce((sum, { length }) => sum + length, 0);
-      const compiled = deployments.compile(
+      const compiled = await deployments.compileWithPauses(
         files,
         size > LARGE_VALUE_CHARACTERS ? await threads.run('check', files) : undefined,
       );

@@ -1,14 +1,18 @@
 import { z } from 'zod';
-import { LARGE_VALUE_CHARACTERS, MAX_SHEET_BODY_BYTES } from '../../kernel/limits.ts';
+import { MAX_SHEET_BODY_BYTES } from '../../kernel/limits.ts';
 import { Refusal } from '../../kernel/refusal.ts';
 import { leaversOf } from '../../services/cases/leavers.ts';
 import { givenToOwner } from '../../services/cases/ownership.ts';
 import { editDirectory } from '../../services/people/edit.ts';
-import { applyImport, planImport } from '../../services/people/people-import.ts';
-import { attributesInUse, readPeopleSheet, writePeopleSheet } from '../../services/people/people-sheet.ts';
+import { packPlan, snapshotOf } from '../../services/people/large-import.ts';
+import { applyImport } from '../../services/people/people-import.ts';
+import { attributesInUse, writePeopleSheet } from '../../services/people/people-sheet.ts';
 import { personFieldsSchema } from '../../services/people/schemas.ts';
 import { csvResponse, sheetFindings } from '../policy/sheets.ts';
 import { ADMIN, changeBy, OWNERS, type Routes } from '../routes.ts';
+
+/** Up to these, an import is planned in less time than a thread takes to start. */
+const [LIGHT_FILE_CHARACTERS, LIGHT_DIRECTORY_PEOPLE] = [50_000, 5000];
 
 const tags = ['People'];
 const value = z.union([z.string(), z.number(), z.boolean()]).optional();
@@ -59,28 +63,39 @@ export const peopleSheetRoutes: Routes = (app, services) => {
         response: { 200: planSchema },
       },
     },
-    async (request) => {
+    async (request, reply) => {
       const { body, caller: actor } = request;
-      const sheet =
-        body.csv.length > LARGE_VALUE_CHARACTERS
-          ? await threads.run('readPeopleSheet', body.csv)
-          : readPeopleSheet(body.csv);
+      const { csv } = body;
+      // A small file against a large directory is long work too.
+      const isLarge = csv.length > LIGHT_FILE_CHARACTERS || directory.people.size > LIGHT_DIRECTORY_PEOPLE;
+      const basis = (): string => `${directory.people.changes} ${directory.roles.changes}`;
+      const plannedOn = basis();
+      const early = isLarge
+        ? await threads.run('planFromSnapshot', csv, snapshotOf(directory), { id: actor.id, admin: actor.admin })
+        : packPlan(csv, directory, actor);
+      // The plan is JSON already, and so passes the schema by.
+      const answer = (json: unknown): never => reply.type('application/json').send(json as never) as never;
       if (!body.apply) {
-        const plan = planImport(sheet, directory, actor);
-        return { ...plan, leavers: await leaversOf(services, plan) };
+        const leavers = early.hasLeavers ? await leaversOf(services, JSON.parse(early.json)) : [];
+        return answer(`${early.json.slice(0, -1)},"leavers":${JSON.stringify(leavers)}}`);
       }
-      return editDirectory(services, changeBy(request, 'people.imported', `${sheet.rows.length} rows`), (edit) => {
-        const plan = planImport(sheet, directory, actor);
-        const { problems } = plan;
-        if (problems[0])
-          throw new Refusal('invalid', `Nothing was imported. Line ${problems[0].line}: ${problems[0].message}`, {
-            problems,
-            reason: 'import-problems',
-            subject: String(problems[0].line),
-          });
-        applyImport(plan, edit);
-        return plan;
-      });
+      const applied = await editDirectory(
+        services,
+        changeBy(request, 'people.imported', `${early.rows} rows`),
+        (edit) => {
+          // Only a plan for the directory as it is in this transaction may be applied.
+          const { json, problems } = basis() === plannedOn ? early : packPlan(csv, directory, actor);
+          if (problems[0])
+            throw new Refusal('invalid', `Nothing was imported. Line ${problems[0].line}: ${problems[0].message}`, {
+              problems,
+              reason: 'import-problems',
+              subject: String(problems[0].line),
+            });
+          applyImport(JSON.parse(json), edit);
+          return json;
+        },
+      );
+      return answer(applied);
     },
   );
 

@@ -3,6 +3,7 @@ import { sha256 } from '../../kernel/hash.ts';
 import type { JsonObject } from '../../kernel/json.ts';
 import { DEFAULT_ATTACHMENT_MEGABYTES } from '../../kernel/limits.ts';
 import type { Compilation, PackageSource } from '../../kernel/machine.ts';
+import type { Steps } from '../../kernel/steps.ts';
 import { didYouMean } from '../../kernel/suggest.ts';
 import { type Decisions, decisionsOf } from '../dmn/index.ts';
 import { expressionCompiler } from './cel/expression.ts';
@@ -25,9 +26,10 @@ import { readFlowFile } from './file/read.ts';
 import type { Flow } from './flow.ts';
 import { localize } from './localize.ts';
 
-export function compileFlows(source: PackageSource): Compilation<Flow> {
+export function* compileFlows(source: PackageSource): Steps<Compilation<Flow>> {
   const { diagnostics, processes }: Compilation<Flow> = { diagnostics: [], processes: [] };
   for (const file of source.paths.filter((path) => /\.flow\.ya?ml$/i.test(path))) {
+    yield;
     const { flow, diagnostics: found } = compileFlow(file, source.read(file) ?? '', source.isDeployed, () =>
       decisionsOf(source),
     );

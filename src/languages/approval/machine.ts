@@ -2,6 +2,7 @@ import type { Caller, DirectoryView } from '../../kernel/directory.ts';
 import type { JsonObject } from '../../kernel/json.ts';
 import type { Input, Machine } from '../../kernel/machine.ts';
 import { Refusal } from '../../kernel/refusal.ts';
+import { withoutPause } from '../../kernel/steps.ts';
 import { inZone, timestamp } from './cel/time.ts';
 import { advise } from './check/advise.ts';
 import { compileFlows } from './compile.ts';
@@ -30,7 +31,8 @@ import { redactEvent, taskForm, viewCase, visibleForm } from './view.ts';
 /** Approval flows. The size of a flow bounds the work of one input, so it needs no fuel and never waits for a turn. */
 export const approvalMachine: Machine<Flow, CaseState> = {
   language: 'approval',
-  compile: compileFlows,
+  compile: (source) => withoutPause(compileFlows(source)),
+  compileInSteps: compileFlows,
   advise,
   nextStart: ({ schedule }, _, after, since) => schedule?.tickAfter(Math.max(after, since)),
 

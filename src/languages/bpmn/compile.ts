@@ -3,6 +3,7 @@ import type { Diagnostic } from '../../kernel/diagnostic.ts';
 import { hasErrors } from '../../kernel/diagnostic.ts';
 import { sha256 } from '../../kernel/hash.ts';
 import type { Compilation, CompiledProcess, PackageSource, Trigger } from '../../kernel/machine.ts';
+import type { Steps } from '../../kernel/steps.ts';
 import { decisionsOf } from '../dmn/index.ts';
 import { attributeOf } from '../shared/xml/dom.ts';
 import { distinct, parseSource } from '../shared/xml/source.ts';
@@ -14,13 +15,14 @@ import { BPMN, partsOf, Reader } from './read/reader.ts';
 
 const MODEL_FILE = /\.bpmn(2|2?0?\.xml)?$/i;
 
-export function compileModels(source: PackageSource): Compilation<Process> {
+export function* compileModels(source: PackageSource): Steps<Compilation<Process>> {
   const files = source.paths.filter((file) => MODEL_FILE.test(file));
   const diagnostics: Diagnostic[] = [];
   const forms = readFormFiles(source, files.length > 0, diagnostics);
   const processes: CompiledProcess<Process>[] = [];
   const elements: string[][] = [];
   for (const file of files) {
+    yield;
     const text = source.read(file) ?? '';
     const parsed = parseSource(file, text);
     if ('error' in parsed) {

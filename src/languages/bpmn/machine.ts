@@ -2,6 +2,7 @@ import type { Caller } from '../../kernel/directory.ts';
 import type { JsonObject } from '../../kernel/json.ts';
 import type { Input, Machine, StartInput, Step, StepContext } from '../../kernel/machine.ts';
 import { Refusal } from '../../kernel/refusal.ts';
+import { withoutPause } from '../../kernel/steps.ts';
 import type { TaskForm } from '../../kernel/task.ts';
 import { compileModels } from './compile.ts';
 import { diagramOf, explain, seesAll, viewOf } from './describe.ts';
@@ -24,7 +25,8 @@ import { waitsOf } from './waits.ts';
 export const bpmnMachine: Machine<Process, State> = {
   language: 'bpmn',
   takesJobErrors: true,
-  compile: compileModels,
+  compile: (source) => withoutPause(compileModels(source)),
+  compileInSteps: compileModels,
 
   nextStart({ starts }, schedule, after, since) {
     const start = starts.find(({ event, definition }) => event.id === schedule && definition.type === 'timer');

@@ -26,7 +26,7 @@ export class Directory implements DirectoryView {
   readonly #activeByAddress: () => ReadonlyMap<string, Person[]>;
   readonly #searched: () => { person: Person; name: string; id: string; email: string }[];
 
-  constructor(catalog: Catalog) {
+  constructor(catalog: Pick<Catalog, 'collection'>) {
     this.people = catalog.collection('people');
     this.roles = catalog.collection('roles');
     this.calendars = catalog.collection('calendars');

@@ -12,7 +12,7 @@ import type { DirectoryView } from '../../kernel/directory.ts';
 import { askFiles, tryDraft } from '../decisions/draft.ts';
 import { readTableSheet } from '../decisions/sheet.ts';
 import { machines } from '../languages.ts';
-import { readPeopleSheet } from '../people/people-sheet.ts';
+import { planFromSnapshot } from '../people/large-import.ts';
 import { readBalanceSheet, readLookupSheet } from '../policy/sheets.ts';
 import { readAnswerOrFailure } from '../soap/answer.ts';
 import { readLargeRequest, splitLargeRequest } from '../soap/large-requests.ts';
@@ -27,7 +27,7 @@ export type Task = { name: keyof Jobs; args: unknown[]; port: MessagePort; answe
 const JOBS = {
   machine,
   check: (files: PackageFiles): Diagnostic[] => compilePackage(machines, sourceOf(files)).diagnostics,
-  readPeopleSheet,
+  planFromSnapshot,
   readLookupSheet,
   readBalanceSheet,
   readTableSheet,

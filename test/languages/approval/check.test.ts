@@ -2,8 +2,9 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { sourceOf } from '../../../src/kernel/diagnostic.ts';
 import { advise } from '../../../src/languages/approval/check/advise.ts';
-import { compileFlow, compileFlows } from '../../../src/languages/approval/compile.ts';
+import { compileFlow } from '../../../src/languages/approval/compile.ts';
 import { flowFileSchema } from '../../../src/languages/approval/file/schema.ts';
+import { approvalMachine } from '../../../src/languages/approval/machine.ts';
 import { flowFile, flowOf, Office, stepBy } from './office.ts';
 
 const GOOD = `flow: expense
@@ -320,7 +321,7 @@ test('settings that cannot be meant are reported', () => {
   expect(advise(flowOf(working), office).map(({ path }) => path?.join('.'))).toEqual(['steps.one.due.remindAfter.1']);
 
   const titled = (flow, title) => JSON.stringify(flowFile({ one: stepBy('r') }, { flow, title }));
-  const { diagnostics } = compileFlows(
+  const { diagnostics } = approvalMachine.compile(
     sourceOf({ 'a.flow.yaml': titled('a', 'Trip'), 'b.flow.yaml': titled('b', 'trip') }),
   );
   expect(diagnostics).toMatchObject([{ code: 'duplicate-title', file: 'b.flow.yaml' }]);

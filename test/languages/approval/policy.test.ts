@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { sourceOf } from '../../../src/kernel/diagnostic.ts';
 import { advise } from '../../../src/languages/approval/check/advise.ts';
-import { compileFlow, compileFlows } from '../../../src/languages/approval/compile.ts';
+import { compileFlow } from '../../../src/languages/approval/compile.ts';
 import { approvalMachine } from '../../../src/languages/approval/machine.ts';
 import { previewOf } from '../../../src/languages/approval/run/policy.ts';
 import { effectsOfEnd } from '../../../src/languages/approval/run/undo.ts';
@@ -445,7 +445,7 @@ describe('steps in which nobody acts', () => {
       },
       ...one({ by: { roleFrom: 'data.note' }, edit: ['amount'] }),
     };
-    const { processes, diagnostics } = compileFlows(
+    const { processes, diagnostics } = approvalMachine.compile(
       sourceOf({ 'a.dmn': matrix, 'a.flow.yaml': JSON.stringify(flowFile(steps, { form })) }),
     );
     expect(diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);

@@ -4,7 +4,7 @@
  */
 
 import { FUEL } from '../src/engine/engine.ts';
-import { PAGED_STATE_CHARACTERS } from '../src/engine/page-store.ts';
+import { isWorthPaging } from '../src/engine/page-store.ts';
 import { joinPages, PageCutter, type Paged, type Pages } from '../src/engine/pages.ts';
 import type { Input, StepContext } from '../src/kernel/machine.ts';
 import type { Definition, State } from '../src/languages/bpel/machine.ts';
@@ -40,8 +40,9 @@ function run(definition: Definition, items = '', batch = 1): number {
   let largest = 0;
   let [pages, paged]: [Pages, Paged[]] = [new Map(), []];
   for (;;) {
+    const waits = step.ending ? [] : machine.waits(definition, step.state).slice(0, batch);
     let stored = paged.length > 0 ? undefined : JSON.stringify(step.state);
-    if (stored === undefined || stored.length >= PAGED_STATE_CHARACTERS) {
+    if (stored === undefined || isWorthPaging(stored, waits)) {
       const cutter = new PageCutter(pages, new Map());
       const cut = cutter.split(step.state, paged);
       [stored, pages, paged] = [JSON.stringify(cut.head), cutter.pages, cut.paged];
@@ -51,7 +52,6 @@ function run(definition: Definition, items = '', batch = 1): number {
       [...pages.values()].reduce((sum, { length }) => sum + length, stored.length),
     );
     if (step.ending?.status === 'completed') return largest;
-    const waits = machine.waits(definition, step.state).slice(0, batch);
     if (waits.length === 0) throw new Error(`The instance ended with ${JSON.stringify(step.events.at(-1))}`);
     step.state = joinPages(stored, paged, pages) as State;
     for (const wait of waits) {

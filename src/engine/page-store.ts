@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import type { Wait } from '../kernel/machine.ts';
 import { type Database, OTHER_SERVER, type Reader } from '../storage/database.ts';
 import type { Instance, InstanceMeta } from './instance.ts';
 import { largeValues, readByHashes } from './large-values.ts';
@@ -6,8 +7,8 @@ import { FEW_ITEMS, type Page, PageCutter, type Pages, pageOf } from './pages.ts
 import type { InstanceRun } from './run.ts';
 import { Work } from './work.ts';
 
-/** A shorter state is written whole. */
-export const PAGED_STATE_CHARACTERS = 16_384;
+/** A shorter state is written whole: a step changes a page or two, and each costs more than its share of the whole. */
+const PAGED_STATE_CHARACTERS = 65_536;
 const CACHED_INSTANCES = 256;
 const CACHED_CHARACTERS = 8 * 2 ** 20;
 
@@ -48,7 +49,7 @@ export class PageStore {
   storeState(run: InstanceRun, state: unknown): string {
     const before = run.meta.paged?.state;
     const whole = before ? undefined : JSON.stringify(state);
-    if (whole !== undefined && whole.length < PAGED_STATE_CHARACTERS) return whole;
+    if (whole !== undefined && !isWorthPaging(whole, run.waits)) return whole;
     const cutter = new PageCutter(run.pages, run.work.computed.pages);
     const { head, paged } = cutter.split(state, before);
     this.#store(run, cutter, { state: paged.length > 0 ? paged : undefined });
@@ -88,6 +89,11 @@ export class PageStore {
       this.#cache.delete(instance);
     }
   }
+}
+
+/** For a state that has no pages yet. One that waits for another turn is about to change all over. */
+export function isWorthPaging(state: string, waits: readonly Wait[]): boolean {
+  return state.length >= PAGED_STATE_CHARACTERS && !waits.some(({ kind }) => kind === 'turn');
 }
 
 /** The characters of an instance's state that are in pages. */

@@ -61,7 +61,7 @@ describe('the pages of a value', () => {
 });
 
 describe.each(dialects())('an instance with many tasks on %s', (dialect) => {
-  const COUNT = 300;
+  const COUNT = 450;
   let server: Awaited<ReturnType<typeof startPuppetServer>>;
   let other: typeof server;
   beforeAll(async () => {

@@ -152,7 +152,7 @@ describe.each(dialects())('a task for a large role on %s', (dialect) => {
   });
 
   test('under `all`, a voter whose task is stored in a page is found by a hand-over, and votes once', async () => {
-    const voters = Array.from({ length: 600 }, (_, n) => `voter${n}`);
+    const voters = Array.from({ length: 1400 }, (_, n) => `voter${n}`);
     const csv = ['id,name', ...voters.map((id) => `${id},${id}`)].join('\n');
     await server.ok('admin', 'POST', '/people-import', { csv, apply: true });
     await server.user('goer');

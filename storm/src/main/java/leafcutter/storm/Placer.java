@@ -110,7 +110,7 @@ final class Placer {
 
     private void leaveToStorm(TopologyDetails topology, Views views, String reason) {
         Cluster cluster = views.cluster();
-        boolean changes = views.of(topology).needsPlacing() || cluster.needsScheduling(topology);
+        boolean changes = StormSchedulers.hasWorkFor(cluster, topology, views.binding());
         List<String> running = !changes ? List.of() : histories.keySet().stream()
                 .filter(id -> !cluster.getUsedSlotsByTopologyId(id).isEmpty())
                 .toList();

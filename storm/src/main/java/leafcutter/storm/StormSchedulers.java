@@ -71,13 +71,19 @@ final class StormSchedulers implements AutoCloseable {
         return List.copyOf(ordered);
     }
 
+    /** The resource-aware scheduler does not count workers. */
+    static boolean hasWorkFor(Cluster cluster, TopologyDetails topology, Set<String> binding) {
+        return binding.contains(topology.getId()) ? cluster.needsSchedulingRas(topology) : cluster.needsScheduling(topology);
+    }
+
     /** Places what this one topology lacks, as Storm would, and returns the status that says so. */
     String place(Cluster cluster, TopologyDetails topology, Set<String> binding, String reason) {
+        boolean hasWork = hasWorkFor(cluster, topology, binding);
         if (!binding.contains(topology.getId())) {
-            if (cluster.needsScheduling(topology)) placeEvenly(cluster, topology, binding);
+            if (hasWork) placeEvenly(cluster, topology, binding);
             return "Placed by Storm's even scheduling, " + reason + ".";
         }
-        String refusal = cluster.needsSchedulingRas(topology) ? placeByResources(cluster, topology) : "";
+        String refusal = hasWork ? placeByResources(cluster, topology) : "";
         return "Left to Storm's resource-aware scheduler, " + reason + "." + refusal;
     }
 

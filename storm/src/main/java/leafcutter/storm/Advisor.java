@@ -50,7 +50,8 @@ final class Advisor {
 
     Advice place(Forecast forecast) {
         TopologyView view = forecast.view();
-        if (view.workers() == 0 || (view.declared().binding() && !Shortlist.couldHold(view))) return Advice.steady(view, "");
+        boolean hasRoom = view.declared().binding() ? Shortlist.couldHold(view) : view.workers() > 0;
+        if (!hasRoom) return Advice.steady(view, "");
         try {
             Layout plan = solver.placeExecutors(forecast);
             return new Advice(Advice.State.READY, view.layout(), plan, 0, "");
@@ -112,9 +113,9 @@ final class Advisor {
 
     /** Large executors can keep the ideal out of reach for good, which would cost a search in every round. */
     private boolean wouldSearchInVain(Forecast forecast) {
-        return fruitlessAt != null
-                && Time.nanoTime() - searchedAt < settings.sustain().toNanos() << Math.min(fruitlessSearches - 1, MOST_DOUBLINGS)
-                && forecast.greatestGain() < fruitlessAt + settings.threshold();
+        if (fruitlessAt == null) return false;
+        long pause = settings.sustain().toNanos() << Math.min(fruitlessSearches - 1, MOST_DOUBLINGS);
+        return Time.nanoTime() - searchedAt < pause && forecast.greatestGain() < fruitlessAt + settings.threshold();
     }
 
     private void cameToNothing(Forecast forecast) {

@@ -110,7 +110,8 @@ final class AgentLoads {
     private static double amount(JsonNode node, String name, double ifMissing) throws PlanningException {
         JsonNode amount = node.path(name);
         if (amount.isMissingNode()) return ifMissing;
-        if (amount.isNumber() && amount.doubleValue() >= 0 && Double.isFinite(amount.doubleValue())) return amount.doubleValue();
+        double value = amount.doubleValue();
+        if (amount.isNumber() && value >= 0 && Double.isFinite(value)) return value;
         throw LeafcutterClient.nonsense("a node's " + name + " is not an amount");
     }
 

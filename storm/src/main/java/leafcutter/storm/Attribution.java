@@ -58,12 +58,14 @@ final class Attribution {
             Map<ExecutorDetails, Cost> costs, AgentLoads.Use use, AgentLoads.Load host, double speed) {
         double whole = costs.values().stream().mapToDouble(Cost::cores).sum();
         // A process's counters include its files and its neighbours on the host, which the link never sees.
-        double network = Double.isNaN(use.network()) ? 0 : Math.min(use.network(), host.network() * (1 - host.free().network()));
+        double onLink = host.network() * (1 - host.free().network());
+        double network = Double.isNaN(use.network()) ? 0 : Math.min(use.network(), onLink);
+        double memory = use.memory() / costs.size();
         Map<ExecutorDetails, Need> needs = new HashMap<>();
         costs.forEach((executor, cost) -> {
             double share = cost.cores() / whole;
             double cores = share * use.cores() * speed;
-            needs.put(executor, new Need(cores, Math.min(cost.executing(), cores), use.memory() / costs.size(), share * network));
+            needs.put(executor, new Need(cores, Math.min(cost.executing(), cores), memory, share * network));
         });
         return needs;
     }
@@ -85,8 +87,12 @@ final class Attribution {
     }
 
     /** The least factor that any host with an agent calls for, given its cost and the cores in use there. */
-    private static double least(Map<String, Cost> costs, Map<String, Double> used, ToDoubleBiFunction<Cost, Double> factor) {
-        return used.keySet().stream().mapToDouble(host -> factor.applyAsDouble(costs.get(host), used.get(host))).min().orElse(1);
+    private static double least(
+            Map<String, Cost> costs, Map<String, Double> used, ToDoubleBiFunction<Cost, Double> factor) {
+        return used.keySet().stream()
+                .mapToDouble(host -> factor.applyAsDouble(costs.get(host), used.get(host)))
+                .min()
+                .orElse(1);
     }
 
     /** Lets a load be seen that arrives on all the hosts in use, as on the one host of a single worker. */

@@ -8,6 +8,7 @@ import java.util.function.ToDoubleFunction;
 /** What each supervisor could give a topology. Supervisors on one host share its cores and its link equally. */
 final class Capacity {
     private static final double AMPLE = 1e9;
+    private static final AgentLoads.Free IDLE = new AgentLoads.Free(1, 1, 1, 1);
     /** For a host whose reports give only shares. */
     private static final double USUAL_MEMORY_MB = 16_384;
     private static final double USUAL_MEGABITS = 1000;
@@ -60,7 +61,7 @@ final class Capacity {
         for (Supervisor supervisor : hosts.supervisors()) {
             String host = hosts.of(supervisor.id());
             Offer whole = measured.getOrDefault(host, typical);
-            if (whole == null) whole = new Offer(supervisor.declaredCores(), 1, new AgentLoads.Free(1, 1, 1, 1), AMPLE, AMPLE);
+            if (whole == null) whole = new Offer(supervisor.declaredCores(), 1, IDLE, AMPLE, AMPLE);
             offers.put(supervisor.id(), part(whole, coming.getOrDefault(host, Need.NONE), hosts.supervisorsOn(host)));
         }
         return new Offers(offers, unmeasuredHosts);
@@ -73,9 +74,11 @@ final class Capacity {
         for (String supervisor : view.running().supervisors()) {
             String host = hosts.of(supervisor);
             AgentLoads.Use use = hosts.use(view.id(), supervisor);
+            double estimated = workload.measured() ? workload.need(view.running(), supervisor).cores() : 0;
+            double network = use == null || Double.isNaN(use.network()) ? AMPLE : use.network();
             Need need = use == null
-                    ? new Need(workload.measured() ? workload.need(view.running(), supervisor).cores() : 0, 0, AMPLE, AMPLE)
-                    : new Need(use.cores() * speeds.get(host), 0, use.memory(), Double.isNaN(use.network()) ? AMPLE : use.network());
+                    ? new Need(estimated, 0, AMPLE, network)
+                    : new Need(use.cores() * speeds.get(host), 0, use.memory(), network);
             own.merge(host, need, Need::plus);
         }
         return own;

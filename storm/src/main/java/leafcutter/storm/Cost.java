@@ -26,7 +26,8 @@ record Cost(double handling, double executing) {
 
     /** An idle executor wakes as often as its wait strategy says. */
     static double idleCores(TopologyDetails topology, String component) {
-        String prefix = topology.getTopology().get_spouts().containsKey(component) ? "topology.spout.wait." : "topology.bolt.wait.";
+        boolean isSpout = topology.getTopology().get_spouts().containsKey(component);
+        String prefix = isSpout ? "topology.spout.wait." : "topology.bolt.wait.";
         boolean parks = WaitStrategyPark.class.getName().equals(topology.getConf().get(prefix + "strategy"));
         Object pause = topology.getConf().get(prefix + (parks ? "park.microsec" : "progressive.level3.sleep.millis"));
         double seconds = pause instanceof Number number ? number.doubleValue() * (parks ? 1e-6 : 1e-3) : 1e-3;
@@ -39,7 +40,8 @@ record Cost(double handling, double executing) {
         Map<ExecutorDetails, Cost> costs = new HashMap<>();
         rates.forEach((executor, its) -> {
             double polling = Math.max(view.executors().get(executor).idleCores(), SECONDS_PER_TUPLE * its.tuples());
-            costs.put(executor, new Cost(polling + SECONDS_PER_CROSSING / 2 * crossings.getOrDefault(executor, 0.0), its.busy()));
+            double crossing = SECONDS_PER_CROSSING / 2 * crossings.getOrDefault(executor, 0.0);
+            costs.put(executor, new Cost(polling + crossing, its.busy()));
         });
         return costs;
     }

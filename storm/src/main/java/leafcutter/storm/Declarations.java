@@ -70,7 +70,9 @@ final class Declarations {
     }
 
     private static boolean differs(Object value, Object standard) {
-        if (value instanceof Number one && standard instanceof Number other) return one.doubleValue() != other.doubleValue();
+        if (value instanceof Number one && standard instanceof Number other) {
+            return one.doubleValue() != other.doubleValue();
+        }
         return value != null && !value.equals(List.of()) && !value.equals(Map.of()) && !value.equals(standard);
     }
 
@@ -84,7 +86,9 @@ final class Declarations {
 
     private void readConstraints() {
         Map<String, Object> conf = topology.getConf();
-        if (conf.get(Config.TOPOLOGY_RAS_CONSTRAINTS) == null && conf.get(Config.TOPOLOGY_SPREAD_COMPONENTS) == null) return;
+        if (conf.get(Config.TOPOLOGY_RAS_CONSTRAINTS) == null && conf.get(Config.TOPOLOGY_SPREAD_COMPONENTS) == null) {
+            return;
+        }
         Map<String, Object> own = new HashMap<>(conf);
         // Storm logs a warning when this is missing.
         own.putIfAbsent(Config.TOPOLOGY_RAS_CONSTRAINTS, Map.of());
@@ -171,7 +175,8 @@ final class Declarations {
         if (components.size() > 1 && is(Config.TOPOLOGY_RAS_ONE_COMPONENT_PER_WORKER)) {
             return Optional.of(Config.TOPOLOGY_RAS_ONE_COMPONENT_PER_WORKER);
         }
-        double sharedHeap = topology.getSharedMemoryRequests(executors).stream().mapToDouble(SharedMemory::get_on_heap).sum();
+        double sharedHeap =
+                topology.getSharedMemoryRequests(executors).stream().mapToDouble(SharedMemory::get_on_heap).sum();
         if (Room.exceeds(needs(executors).getOrDefault(HEAP, 0.0) + sharedHeap, mostHeap())) {
             return Optional.of(Config.TOPOLOGY_WORKER_MAX_HEAP_SIZE_MB);
         }

@@ -46,7 +46,8 @@ record Measurement(
         for (Worker worker : view.running().workers()) {
             String host = hosts.of(worker.supervisor());
             AgentLoads.Load load = hosts.load(host);
-            if (load == null || (hosts.use(view.id(), worker.supervisor()) == null && load.free().cpu() < UNHURRIED)) continue;
+            boolean isWatched = hosts.use(view.id(), worker.supervisor()) != null;
+            if (load == null || (!isWatched && load.free().cpu() < UNHURRIED)) continue;
             for (ExecutorDetails executor : worker.executors()) {
                 double[] sum = sums.computeIfAbsent(new Key(view.component(executor), host), key -> new double[2]);
                 sum[0] += timings.get(executor).executing();
@@ -72,8 +73,8 @@ record Measurement(
         timings.forEach((executor, cost) -> {
             String component = view.component(executor);
             double own = reading.rates().get(executor).tuplesIn();
-            costs.put(executor,
-                    new Cost(cost.handling(), own == 0 ? 0 : executing.getOrDefault(component, 0.0) * own / tuples.get(component)));
+            double share = own == 0 ? 0 : own / tuples.get(component);
+            costs.put(executor, new Cost(cost.handling(), share * executing.getOrDefault(component, 0.0)));
         });
         return costs;
     }

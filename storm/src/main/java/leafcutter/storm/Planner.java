@@ -97,7 +97,8 @@ final class Planner implements AutoCloseable {
         List<Workload> workloads =
                 measurements.stream().map(each -> profiles.workload(each, needs.get(each.view().id()))).toList();
         capacity = new Capacity(hosts, speeds, workloads);
-        List<Forecast> forecasts = workloads.stream().map(each -> new Forecast(each, capacity.offers(each, Map.of()))).toList();
+        List<Forecast> forecasts =
+                workloads.stream().map(each -> new Forecast(each, capacity.offers(each, Map.of()))).toList();
         adviseNewcomers(workloads);
         adviseRunning(round, forecasts, hosts);
         report(round, forecasts);

@@ -71,7 +71,8 @@ record Problem(Forecast forecast, List<Bundle> bundles, List<String> supervisors
 
     /** It is not known yet which executors will share memory, so each supervisor keeps room for all of it. */
     private double limit(String supervisor, String resource) {
-        double shared = resource.equals(Declarations.MEMORY) && !oneSlotEach ? forecast.view().declared().sharedMemory() : 0;
+        boolean keepsRoom = resource.equals(Declarations.MEMORY) && !oneSlotEach;
+        double shared = keepsRoom ? forecast.view().declared().sharedMemory() : 0;
         return Math.max(forecast.view().limit(supervisor, resource) - shared, 0);
     }
 

@@ -33,7 +33,8 @@ final class Solver {
             try {
                 return place(new Problem(forecast, bundles, supervisors, false));
             } catch (PlanningException.NoRoom full) {
-                if (!view.declared().binding() || tries == MOST_TRIES || supervisors.size() == view.rooms().size()) throw full;
+                boolean mayGrow = view.declared().binding() && supervisors.size() < view.rooms().size();
+                if (!mayGrow || tries == MOST_TRIES) throw full;
                 count = supervisors.size() + (supervisors.size() + 1) / 2;
             }
         }
@@ -43,7 +44,8 @@ final class Solver {
         Forecast forecast = problem.forecast();
         Layout plan = Packer.pack(forecast, solve(problem, forecast.view().algorithm(), startingPlaces(problem)));
         if (!forecast.view().admits(plan)) {
-            throw new PlanningException.NoRoom("Leafcutter's plan does not fit the slots, memory and other declared limits");
+            throw new PlanningException.NoRoom(
+                    "Leafcutter's plan does not fit the slots, memory and other declared limits");
         }
         Layout even = Packer.pack(forecast, problem.dealt());
         if (forecast.view().admits(even) && forecast.peak(plan) > FAR_WORSE * forecast.peak(even)) {

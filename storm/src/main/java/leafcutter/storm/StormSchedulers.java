@@ -28,7 +28,8 @@ final class StormSchedulers implements AutoCloseable {
 
     StormSchedulers(Map<String, Object> conf, StormMetricsRegistry metrics) {
         resourceAware.prepare(conf, metrics);
-        priorities = ReflectionUtils.newInstance((String) conf.get(DaemonConfig.RESOURCE_AWARE_SCHEDULER_PRIORITY_STRATEGY));
+        String strategy = (String) conf.get(DaemonConfig.RESOURCE_AWARE_SCHEDULER_PRIORITY_STRATEGY);
+        priorities = ReflectionUtils.newInstance(strategy);
         replaces = conf.get(Settings.REPLACES);
     }
 
@@ -45,8 +46,8 @@ final class StormSchedulers implements AutoCloseable {
     Set<String> binding(Cluster cluster) {
         // The resource-aware scheduler reloads the users' guarantees only as it schedules.
         Topologies none = new Topologies();
-        resourceAware.schedule(none,
-                new Cluster(cluster.getINimbus(), cluster.getResourceMetrics(), Map.of(), Map.of(), none, cluster.getConf()));
+        resourceAware.schedule(none, new Cluster(
+                cluster.getINimbus(), cluster.getResourceMetrics(), Map.of(), Map.of(), none, cluster.getConf()));
         boolean all = allAreBound();
         return cluster.getTopologies().getTopologies().stream()
                 .filter(topology -> all || (!"default".equals(replaces) && Declarations.areMadeBy(topology)))

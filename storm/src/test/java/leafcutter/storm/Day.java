@@ -54,7 +54,8 @@ public final class Day {
 
     private void addHost() {
         double cores = List.of(4, 8, 16).get(random.nextInt(3));
-        Machines.Host host = cluster.host(cluster.addSupervisor(4, Map.of(Declarations.CPU, 100 * cores, Declarations.MEMORY, 3072 * cores)));
+        Machines.Host host = cluster.host(cluster.addSupervisor(4,
+                Map.of(Declarations.CPU, 100 * cores, Declarations.MEMORY, 3072 * cores)));
         host.cores = cores;
         host.memory = 4096 * cores;
         host.speed = 0.6 + 0.8 * random.nextDouble();
@@ -63,9 +64,12 @@ public final class Day {
 
     private void addTopology(String id, boolean declares) {
         int workers = 4 + random.nextInt(7);
-        cluster.submit(id, workers, 2 * workers, !declares ? Map.of() : Map.of(Config.TOPOLOGY_COMPONENT_CPU_PCORE_PERCENT, 30.0,
-                Config.TOPOLOGY_WORKER_MAX_HEAP_SIZE_MB, 1536.0, Config.TOPOLOGY_RAS_CONSTRAINTS, Map.of("split", Map.of("maxNodeCoLocationCnt", 4))));
-        cluster.job(id).cores.putAll(Map.of("split", 0.3 + 0.4 * random.nextDouble(), "count", 0.1 + 0.4 * random.nextDouble()));
+        cluster.submit(id, workers, 2 * workers, !declares
+                ? Map.of() : Map.of(Config.TOPOLOGY_COMPONENT_CPU_PCORE_PERCENT, 30.0,
+                Config.TOPOLOGY_WORKER_MAX_HEAP_SIZE_MB, 1536.0, Config.TOPOLOGY_RAS_CONSTRAINTS,
+                        Map.of("split", Map.of("maxNodeCoLocationCnt", 4))));
+        cluster.job(id).cores.putAll(Map.of("split", 0.3 + 0.4 * random.nextDouble(), "count",
+                0.1 + 0.4 * random.nextDouble()));
         phases.put(id, 0.25 * random.nextDouble());
     }
 
@@ -83,7 +87,8 @@ public final class Day {
                 host.othersMemory += sign * troubled.othersMemory;
                 host.othersNetwork = Math.max(host.othersNetwork + sign * troubled.othersNetwork, 0);
             };
-            during(id, leastHours + (mostHours - leastHours) * random.nextDouble(), () -> add.accept(1), () -> add.accept(-1));
+            during(id, leastHours + (mostHours - leastHours) * random.nextDouble(), () -> add.accept(1), () ->
+                    add.accept(-1));
         }
     }
 
@@ -106,7 +111,8 @@ public final class Day {
                     .forEach(event -> event.change().run());
             // The day begins and ends near its peak, so that the still hours are busy ones.
             double time = Math.min(now / (double) (hours * HOUR), 1);
-            phases.forEach((id, phase) -> cluster.job(id).input = 0.7 + 0.3 * Math.cos(2 * Math.PI * (time + phase - 0.125)));
+            phases.forEach((id, phase) -> cluster.job(id).input =
+                    0.7 + 0.3 * Math.cos(2 * Math.PI * (time + phase - 0.125)));
             cluster.round();
             timings.add(cluster.timing);
             paces.add(mean(cluster.moment));
@@ -171,7 +177,8 @@ public final class Day {
 
     private String milliseconds(ToLongFunction<SimulatedCluster.Timing> part) {
         long[] times = timings.stream().mapToLong(part).sorted().toArray();
-        return String.format("%.1f, %.1f, %.0f", times[times.length / 2] / 1e6, times[times.length * 99 / 100] / 1e6, times[times.length - 1] / 1e6);
+        return String.format("%.1f, %.1f, %.0f", times[times.length / 2] / 1e6, times[times.length * 99 / 100] / 1e6,
+                times[times.length - 1] / 1e6);
     }
 
     /** The arguments are a folder, the seed, and the numbers of supervisors, topologies and hours. */
@@ -188,13 +195,16 @@ public final class Day {
                     "--- | ---",
                     "Rounds | " + day.timings.size(),
                     "Executors | " + cluster.topologies.values().stream().mapToInt(any -> any.getExecutors().size()).sum(),
-                    "In Nimbus's round: median, 99th percentile, most (ms) | " + day.milliseconds(SimulatedCluster.Timing::scheduling),
+                    "In Nimbus's round: median, 99th percentile, most (ms) | "
+                            + day.milliseconds(SimulatedCluster.Timing::scheduling),
                     "In the background, without the solver | " + day.milliseconds(time -> time.planning() - time.solving()),
                     "In the background, with the solver | " + day.milliseconds(SimulatedCluster.Timing::planning),
                     "Problems solved | " + cluster.problemsSolved,
                     "Moves | " + cluster.moves.size(),
-                    "Workers restarted by them | " + cluster.moves.stream().mapToInt(move -> move.from().missingFrom(move.to()).size()).sum(),
-                    "Most moves of one topology | " + byTopology.values().stream().mapToLong(Long::longValue).max().orElse(0),
+                    "Workers restarted by them | "
+                            + cluster.moves.stream().mapToInt(move -> move.from().missingFrom(move.to()).size()).sum(),
+                    "Most moves of one topology | "
+                            + byTopology.values().stream().mapToLong(Long::longValue).max().orElse(0),
                     "Returns to a host within an hour | " + day.returns().size(),
                     "Oscillations | " + day.oscillations().size(),
                     "Moves in the last still hour | " + day.movesInLastHour(),

@@ -39,7 +39,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Storm's own resource-aware scheduler is the judge of what fits, and of who gives way to whom. */
 class DeclarationsTest extends SimulatedClusterSuite {
     private static final String LEFT = "Left to Storm's resource-aware scheduler";
-    private static final Map<String, Object> HALF_A_SUPERVISOR_EACH = Map.of(Config.TOPOLOGY_COMPONENT_CPU_PCORE_PERCENT, 200.0);
+    private static final Map<String, Object> HALF_A_SUPERVISOR_EACH =
+            Map.of(Config.TOPOLOGY_COMPONENT_CPU_PCORE_PERCENT, 200.0);
 
     private void submit(String id, int workers, int each, Consumer<BoltDeclarer> split, Map<String, Object> conf) {
         TopologyBuilder builder = new TopologyBuilder();
@@ -60,7 +61,8 @@ class DeclarationsTest extends SimulatedClusterSuite {
     }
 
     private long splittersOn(String id, String supervisor) {
-        return cluster.layout(id).on(supervisor).stream().mapToLong(w -> Collections.frequency(components(id, w), "split")).sum();
+        return cluster.layout(id).on(supervisor).stream()
+                .mapToLong(w -> Collections.frequency(components(id, w), "split")).sum();
     }
 
     private boolean runs(String id) {
@@ -78,7 +80,8 @@ class DeclarationsTest extends SimulatedClusterSuite {
             assertTrue(node.wouldFit(slot, executor, cluster.topologies.get(id)), () -> id + " " + slot + " " + cluster);
             node.assignSingleExecutor(slot, executor, cluster.topologies.get(id));
         }));
-        cluster.topologies.keySet().forEach(id -> assertFalse(cluster.status(id).contains("break a declaration"), cluster::toString));
+        cluster.topologies.keySet()
+                .forEach(id -> assertFalse(cluster.status(id).contains("break a declaration"), cluster::toString));
     }
 
     private void assertPlacedByLeafcutter(String id) {
@@ -123,7 +126,8 @@ class DeclarationsTest extends SimulatedClusterSuite {
     @Test
     void putsWhatNeedsAGpuOnTheLoadedSupervisorThatHasSome() {
         cluster.addSupervisors(3, 4, 8192);
-        String gpu = cluster.addSupervisor(4, Map.of(Declarations.CPU, 400.0, Declarations.MEMORY, 8192.0, "gpu.count", 2.0));
+        String gpu = cluster.addSupervisor(4,
+                Map.of(Declarations.CPU, 400.0, Declarations.MEMORY, 8192.0, "gpu.count", 2.0));
         cluster.host(gpu).othersCores = 3;
         submit("words", 2, 2, split -> split.addResource("gpu.count", 1), Map.of());
         assertPlacedByLeafcutter("words");
@@ -160,7 +164,8 @@ class DeclarationsTest extends SimulatedClusterSuite {
         assertEquals(0, splittersOn("words", used.get(0)), cluster::toString);
         assertKeepsConstraints();
 
-        cluster.loseSupervisor(cluster.supervisors.keySet().stream().filter(id -> splittersOn("words", id) > 0).findFirst().orElseThrow());
+        cluster.loseSupervisor(cluster.supervisors.keySet().stream().filter(id -> splittersOn("words", id) > 0)
+                .findFirst().orElseThrow());
         cluster.round();
         assertKeepsConstraints();
     }
@@ -172,7 +177,8 @@ class DeclarationsTest extends SimulatedClusterSuite {
         // Storm's default strategy ignores constraints.
         cluster.keep(scheduledBy(new ResourceAwareScheduler()));
         cluster.round();
-        assertTrue(cluster.status("words").matches(".*break a declaration: \\w+ is incompatible with.*"), cluster::toString);
+        assertTrue(cluster.status("words").matches(".*break a declaration: \\w+ is incompatible with.*"),
+                cluster::toString);
     }
 
     @Test
@@ -207,7 +213,8 @@ class DeclarationsTest extends SimulatedClusterSuite {
     @ParameterizedTest
     @MethodSource("higherRanks")
     void evictsForAHigherRankAndBringsTheEvictedBackLater(Map<String, Object> rank) {
-        cluster.conf.put(DaemonConfig.RESOURCE_AWARE_SCHEDULER_USER_POOLS, Map.of("guaranteed", Map.of("cpu", 800, "memory", 8000)));
+        cluster.conf.put(DaemonConfig.RESOURCE_AWARE_SCHEDULER_USER_POOLS,
+                Map.of("guaranteed", Map.of("cpu", 800, "memory", 8000)));
         cluster.addSupervisors(2, 4, 8192);
         cluster.submit("low", 1, 1, HALF_A_SUPERVISOR_EACH);
         assertPlacedByLeafcutter("low");
@@ -299,15 +306,19 @@ class DeclarationsTest extends SimulatedClusterSuite {
         cluster.conf.put(Settings.REPLACES, "resource-aware");
         cluster.conf.put(DaemonConfig.STORM_WORKER_MIN_CPU_PCORE_PERCENT, 25.0 * random.nextInt(2));
         for (int i = 0; i < 6; i++) {
-            String id = cluster.addSupervisor(2 + random.nextInt(4), Map.of(Declarations.CPU, 100.0 * (2 + random.nextInt(6)),
+            String id = cluster.addSupervisor(2 + random.nextInt(4),
+                    Map.of(Declarations.CPU, 100.0 * (2 + random.nextInt(6)),
                     Declarations.MEMORY, 1024.0 * (2 + random.nextInt(4)), "gpu.count", 2.0 * random.nextInt(2)));
             cluster.host(id).othersCores = 3 * random.nextDouble();
         }
-        List<Map<String, Object>> rules = new ArrayList<>(List.of(Map.of(), Map.of(), Map.of(Config.TOPOLOGY_WORKER_MAX_HEAP_SIZE_MB, 2000.0),
-                Map.of(Config.TOPOLOGY_RAS_ONE_COMPONENT_PER_WORKER, true), Map.of(Config.TOPOLOGY_RAS_ONE_EXECUTOR_PER_WORKER, true)));
+        List<Map<String, Object>> rules =
+                new ArrayList<>(List.of(Map.of(), Map.of(), Map.of(Config.TOPOLOGY_WORKER_MAX_HEAP_SIZE_MB, 2000.0),
+                Map.of(Config.TOPOLOGY_RAS_ONE_COMPONENT_PER_WORKER, true),
+                        Map.of(Config.TOPOLOGY_RAS_ONE_EXECUTOR_PER_WORKER, true)));
         rules.add(with(constraints().get(1), Config.TOPOLOGY_SCHEDULER_STRATEGY, ConstraintSolverStrategy.class.getName()));
         for (String id : List.of("a", "b", "c", "d")) {
-            Map<String, Object> conf = with(rules.get(random.nextInt(rules.size())), Config.TOPOLOGY_PRIORITY, random.nextInt(30));
+            Map<String, Object> conf = with(rules.get(random.nextInt(rules.size())), Config.TOPOLOGY_PRIORITY,
+                    random.nextInt(30));
             submit(id, 1 + random.nextInt(3), 1 + random.nextInt(3), split -> {
                 split.setCPULoad(30 + random.nextInt(120)).setMemoryLoad(100 + random.nextInt(400), random.nextInt(300));
                 if (random.nextInt(4) == 0) split.addResource("gpu.count", 1);

@@ -167,7 +167,8 @@ class FirstPlacementTest extends ModelClusterSuite {
             assertEquals(topology.getExecutors(), layout.supervisorByExecutor().keySet());
             assertEquals(topology.getNumWorkers(), layout.size());
             assertTrue(Collections.disjoint(cluster.blacklist, layout.supervisors()));
-            state.getSupervisors().values().forEach(any -> assertTrue(state.getScheduledMemoryForNode(any.getId()) <= any.getTotalMemory()));
+            state.getSupervisors().values()
+                    .forEach(any -> assertTrue(state.getScheduledMemoryForNode(any.getId()) <= any.getTotalMemory()));
         }
     }
 

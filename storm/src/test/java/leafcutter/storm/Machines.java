@@ -74,7 +74,8 @@ final class Machines {
             double link = host.network / (host.othersNetwork + there.stream().mapToDouble(Part::network).sum());
             double swapping = freeMemory(host, there) < 0.02 ? 0.3 : 1;
             for (Part part : there) {
-                paces.merge(part.topology(), swapping * Math.min(Math.min(cpu, link), Math.min(1 / part.thread(), 1)), Math::min);
+                paces.merge(part.topology(), swapping * Math.min(Math.min(cpu, link), Math.min(1 / part.thread(), 1)),
+                        Math::min);
             }
         });
         return new Moment(parts, paces);
@@ -83,9 +84,11 @@ final class Machines {
     private Part part(TopologyDetails topology, Layout layout, String host) {
         Job job = jobs.get(topology.getId());
         List<ExecutorDetails> executors = layout.executorsOn(host);
-        var work = executors.stream().mapToDouble(e -> job.input * job.cores.get(topology.getComponentFromExecutor(e))).summaryStatistics();
+        var work = executors.stream().mapToDouble(e -> job.input * job.cores.get(topology.getComponentFromExecutor(e)))
+                .summaryStatistics();
         double speed = hosts.get(host).speed;
-        return new Part(topology.getId(), host, (work.getSum() + IDLE_CORES * executors.size()) / speed, work.getMax() / speed,
+        return new Part(topology.getId(), host, (work.getSum() + IDLE_CORES * executors.size()) / speed,
+                work.getMax() / speed,
                 WORKER_MB * layout.on(host).size() + job.memory * executors.size(), job.networkPerCore * work.getSum());
     }
 
@@ -111,7 +114,8 @@ final class Machines {
         for (Part part : there) {
             double pace = noisy(moment.paces().get(part.topology()));
             node.withArrayProperty("stormWorkers").addObject().put("topology", part.topology()).put("supervisor", id)
-                    .put("cores", pace * part.cores()).put("memoryMb", part.memory()).put("networkMbps", pace * part.network());
+                    .put("cores", pace * part.cores()).put("memoryMb", part.memory())
+                            .put("networkMbps", pace * part.network());
             cores += pace * part.cores();
             network += pace * part.network();
         }

@@ -42,7 +42,8 @@ class NeedsTest extends ModelClusterSuite {
         Map<ExecutorDetails, Meter.Rates> rates = new HashMap<>();
         view.executors().forEach((executor, its) -> rates.put(executor, byComponent.get(its.component())));
         Measurement measurement = Measurement.of(view, new Meter.Reading(rates, null), HOSTS);
-        return profiles.workload(measurement, new Attribution().needs(HOSTS, new Speeds(), List.of(measurement)).get("words"));
+        return profiles.workload(measurement,
+                new Attribution().needs(HOSTS, new Speeds(), List.of(measurement)).get("words"));
     }
 
     private static double cores(Workload workload, String component) {

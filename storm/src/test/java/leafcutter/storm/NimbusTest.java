@@ -32,10 +32,13 @@ class NimbusTest {
                 // Twelve executors and one acker need three workers of 768 MB.
                 storm.submitTopology("words", new Config(), WordCount.build(null, null, 4).createTopology());
                 String id = storm.getTopologyInfoByName("words").get_id();
-                assertEquals(3, Utils.parseJson(storm.getTopologyConf(id)).get(Config.TOPOLOGY_ACKER_EXECUTORS) instanceof Number n ? n.intValue() : 0);
+                assertEquals(3, Utils.parseJson(storm.getTopologyConf(id))
+                        .get(Config.TOPOLOGY_ACKER_EXECUTORS) instanceof Number n ? n.intValue() : 0);
                 assertEquals(300, storm.getNimbus().getOwnerResourceSummaries(owner).get(0).get_cpu_guarantee());
-                new Poll(() -> {}, () -> storm.getTopologyInfo(id).get_sched_status(), Duration.ofMillis(200)).until("it says why it waits",
-                        () -> String.valueOf(storm.getTopologyInfo(id).get_sched_status()).contains("Not enough resources"));
+                new Poll(() -> {}, () -> storm.getTopologyInfo(id).get_sched_status(), Duration.ofMillis(200))
+                        .until("it says why it waits",
+                        () -> String.valueOf(storm.getTopologyInfo(id).get_sched_status())
+                                .contains("Not enough resources"));
             }
         }
     }

@@ -55,7 +55,8 @@ abstract class SchedulingState implements AutoCloseable {
 
     void addSupervisors(int count, int slots, double memory) {
         for (int i = 0; i < count; i++) {
-            addSupervisor(slots, Map.of(Config.SUPERVISOR_MEMORY_CAPACITY_MB, memory, Config.SUPERVISOR_CPU_CAPACITY, 400.0));
+            addSupervisor(slots, Map.of(Config.SUPERVISOR_MEMORY_CAPACITY_MB, memory, Config.SUPERVISOR_CPU_CAPACITY,
+                    400.0));
         }
     }
 

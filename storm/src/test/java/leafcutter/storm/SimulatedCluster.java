@@ -113,7 +113,8 @@ final class SimulatedCluster extends SchedulingState {
             return Meter.Reading.none("Measuring its executors.");
         }
         long start = System.nanoTime();
-        Figures latest = figures.compute(view.id(), (id, known) -> known != null && second() - known.second() < FIGURES_EVERY_SECONDS
+        Figures latest = figures.compute(view.id(), (id, known) -> known != null
+                && second() - known.second() < FIGURES_EVERY_SECONDS
                 ? known
                 : new Figures(second(), new Meter.Reading(machines.rates(moment, view), null)));
         simulating += System.nanoTime() - start;

@@ -76,6 +76,7 @@ public final class Driver {
                 .filter(executor -> executor.get_component_id().equals("split"))
                 .collect(Collectors.groupingBy(ExecutorSummary::get_host, Collectors.counting()));
         return Map.of("status", info.is_set_sched_status() ? info.get_sched_status() : "", "splitters", splitters,
-                "placement", info.get_executors().stream().map(e -> e.get_executor_info().get_task_start() + e.get_host()).sorted().toList());
+                "placement", info.get_executors().stream()
+                        .map(e -> e.get_executor_info().get_task_start() + e.get_host()).sorted().toList());
     }
 }

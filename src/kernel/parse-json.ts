@@ -24,8 +24,18 @@ export function parseJson(text: string, what: string, { mayRound = false } = {})
   } catch (error) {
     throw new Refusal('malformed', `${what} is not JSON: ${messageOf(error)}`);
   }
-  if (!mayRound && MAY_BE_INEXACT.test(text)) refuseInexact(text, what);
+  if (!mayRound && MAY_BE_INEXACT.test(text) && holdsNumber(value)) refuseInexact(text, what);
   return value;
+}
+
+/** Long digits are often inside a text, such as a whole file, and the exact parser is slow on those. */
+function holdsNumber(root: unknown): boolean {
+  const values = [root];
+  for (const value of values) {
+    if (typeof value === 'number') return true;
+    if (typeof value === 'object' && value !== null) for (const member of Object.values(value)) values.push(member);
+  }
+  return false;
 }
 
 function refuseInexact(text: string, what: string): void {

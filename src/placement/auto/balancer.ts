@@ -98,7 +98,7 @@ export class Balancer {
     const { random, surcharges, fines, movable, members, overloaded, overloadedCount } = this;
     const { layout } = this;
     const { nodeOf, load } = layout;
-    const { nodes, times } = this.search.model;
+    const { nodes, times, hasLimits } = this.search.model;
     const { start, node: candidate } = this.candidates;
 
     for (let step = 0; step < STEPS_PER_BATCH; step++) {
@@ -121,7 +121,7 @@ export class Balancer {
       const surcharge = surcharges[row + to]! - surcharges[row + from]!;
       const allowance = temperature * random.exponential() + relief - surcharge + fines[to]! * positive(overTo);
       const fine = fines[to]! * positive(overTo + times[row + to]!);
-      if (fine < allowance && layout.hasRoom(task, to)) {
+      if (fine < allowance && (!hasLimits || layout.hasRoom(task, to))) {
         this.move(task, to);
         this.noteRecord();
       } else if (allowance > -temperature) {
@@ -136,7 +136,7 @@ export class Balancer {
     const { surcharges, fines, members, target } = this;
     const { layout } = this;
     const { nodeOf, load } = layout;
-    const { nodes, times } = this.search.model;
+    const { nodes, times, hasLimits } = this.search.model;
     const { start, node: candidate } = this.candidates;
     const from = nodeOf[task]!;
     const overFrom = load[from]! - times[task * nodes + from]! - target;
@@ -152,10 +152,10 @@ export class Balancer {
       const other = members.task[member]!;
       const row = other * nodes;
       const lifted = fines[to]! * positive(overTo - times[row + to]!) - surcharges[row + to]!;
-      if (lifted >= least || !layout.hasRoomInstead(task, to, other)) continue;
+      if (lifted >= least || (hasLimits && !layout.hasRoomInstead(task, to, other))) continue;
 
       const back = lifted + surcharges[row + from]! + fines[from]! * growth(overFrom, times[row + from]!);
-      if (back < least && layout.hasRoomInstead(other, from, task)) {
+      if (back < least && (!hasLimits || layout.hasRoomInstead(other, from, task))) {
         least = back;
         ejected = other;
         refuge = from;
@@ -164,7 +164,7 @@ export class Balancer {
         const next = candidate[choice]!;
         const onward =
           lifted + surcharges[row + next]! + fines[next]! * growth(load[next]! - target, times[row + next]!);
-        if (onward >= least || next === to || next === from || !layout.hasRoom(other, next)) continue;
+        if (onward >= least || next === to || next === from || (hasLimits && !layout.hasRoom(other, next))) continue;
         least = onward;
         ejected = other;
         refuge = next;

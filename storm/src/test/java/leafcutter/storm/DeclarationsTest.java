@@ -305,6 +305,8 @@ class DeclarationsTest extends SimulatedClusterSuite {
         Random random = new Random(seed * 7919L);
         cluster.conf.put(Settings.REPLACES, "resource-aware");
         cluster.conf.put(DaemonConfig.STORM_WORKER_MIN_CPU_PCORE_PERCENT, 25.0 * random.nextInt(2));
+        // Storm searches anew in every round for a topology that fits nowhere.
+        cluster.conf.put(DaemonConfig.RESOURCE_AWARE_SCHEDULER_MAX_STATE_SEARCH, 100);
         for (int i = 0; i < 6; i++) {
             String id = cluster.addSupervisor(2 + random.nextInt(4),
                     Map.of(Declarations.CPU, 100.0 * (2 + random.nextInt(6)),

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { compilePackage } from '../../../src/kernel/compile.ts';
 import { sourceOf } from '../../../src/kernel/diagnostic.ts';
+import { MAX_FORM_FIELDS } from '../../../src/kernel/limits.ts';
 import { machines } from '../../../src/services/languages.ts';
 import { activity, CALLBACK_INTERFACE, from, note, people, processFile, task, taskFile, wsdl } from './support.ts';
 
@@ -107,4 +108,21 @@ test.each([
   ['shareComments', changed(processFile(activity(task(TO_ANN))), /<\w*:?process\s/, 'b4p:shareComments="true"')],
 ])('%s has no effect, and a warning says so', (name, files) => {
   expect(findings(files)).toMatchObject([{ severity: 'warning', message: expect.stringContaining(name) }]);
+});
+
+test('a message with more fields than a form holds gets a warning where it is used', () => {
+  const last = '<xsd:element name="applicant" type="xsd:string"/>';
+  const withFields = (count) => {
+    // The application has a sequence and three elements already.
+    const extras = Array.from({ length: count - 4 }, (_, n) => `<xsd:element name="extra${n}" type="xsd:string"/>`);
+    return findings({ ...alone(TO_ANN), 'grants.wsdl': wsdl.replace(last, last + extras.join('')) });
+  };
+  expect(withFields(MAX_FORM_FIELDS)).toEqual([]);
+  expect(withFields(MAX_FORM_FIELDS + 1)).toMatchObject([
+    {
+      severity: 'warning',
+      message: expect.stringContaining(`Application has more than ${MAX_FORM_FIELDS} fields`),
+      at: expect.stringMatching(/^<htd:interface/),
+    },
+  ]);
 });

@@ -25,9 +25,10 @@ export type MessageForm = (Field & { type?: QName })[];
 
 const TEXT: SimpleType = { base: 'string', facets: new Map() };
 
-export function formOfMessage(message: Message | undefined, schemas: SchemaIndex): MessageForm {
+/** `onTooMany` is called if fields are left out because of their number. */
+export function formOfMessage(message: Message | undefined, schemas: SchemaIndex, onTooMany?: () => void): MessageForm {
   const reader = new FieldReader(schemas);
-  return (message?.parts ?? []).map(({ name, element, type }) => ({
+  const form: MessageForm = (message?.parts ?? []).map(({ name, element, type }) => ({
     key: name,
     name: element ?? qname('', name),
     type,
@@ -36,6 +37,8 @@ export function formOfMessage(message: Message | undefined, schemas: SchemaIndex
     isList: false,
     ...(element ? reader.contentOf(schemas.elements.get(element)?.source) : reader.contentOfType(type)),
   }));
+  if (reader.hasTooMany) onTooMany?.();
+  return form;
 }
 
 class FieldReader {
@@ -46,6 +49,10 @@ class FieldReader {
 
   constructor(schemas: SchemaIndex) {
     this.#schemas = schemas;
+  }
+
+  get hasTooMany(): boolean {
+    return this.#count > MAX_FORM_FIELDS;
   }
 
   /** Of an element or attribute declaration. */

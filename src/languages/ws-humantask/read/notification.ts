@@ -1,4 +1,5 @@
 import type { Element } from 'slimdom';
+import { MAX_FORM_FIELDS } from '../../../kernel/limits.ts';
 import { didYouMean } from '../../../kernel/suggest.ts';
 import type { Operation } from '../../shared/wsdl/model.ts';
 import { attributeOf, childOf, qnameAttributeOf } from '../../shared/xml/dom.ts';
@@ -80,7 +81,12 @@ export function formOf(reading: Reading, name: QName | undefined, user: Element)
     if (element ? schemas.elements.has(element) : schemas.hasType(type)) continue;
     reading.error(source, `No imported schema defines ${element ?? type}.`);
   }
-  return formOfMessage(message, schemas);
+  return formOfMessage(message, schemas, () =>
+    reading.warn(
+      user,
+      `The message ${name} has more than ${MAX_FORM_FIELDS} fields and groups, so its form leaves out the rest.`,
+    ),
+  );
 }
 
 export function definedNameOf(definition: Element): QName {

@@ -57,8 +57,8 @@ export class Exchanges {
 
   /** As `tell`. Whenever the reply comes, the transport gets it as a `PostedReply`. */
   async tellAndPostReply(request: Request, transport: string, route: Json): Promise<void> {
-    const { outbox, newId } = this.#engine;
-    const id = `reply-${newId(Date.now())}`;
+    const { database, outbox, newId } = this.#engine;
+    const id = `reply-${newId(database.now())}`;
     await this.tell(request, `post:${id}`, (work) =>
       outbox.add(work, { id, transport, request: route, dueAt: PARKED }),
     );
@@ -66,8 +66,9 @@ export class Exchanges {
 
   /** Resolves with the reply, or with undefined if `giveUp` comes first. The message stays delivered either way. */
   async ask(request: Request, giveUp: AbortSignal): Promise<Json | undefined> {
+    const { database, newId } = this.#engine;
     // A repeat must find the first reply, so it is kept, under a name that the repeat can work out.
-    const exchange = request.once ? `kept:${request.once.id}` : `live:${this.#engine.newId(Date.now())}`;
+    const exchange = request.once ? `kept:${request.once.id}` : `live:${newId(database.now())}`;
     let hear: (result?: CallResult) => void = () => undefined;
     const heard = new Promise<CallResult | undefined>((resolve) => {
       hear = resolve;

@@ -7,7 +7,7 @@ import type { Reader, SqlParameter } from '../storage/database.ts';
 import { AFTER_ALL_IDS, type Page, type PageRequest, pageOf } from '../storage/page.ts';
 import type { Engine } from './engine.ts';
 import type { Instance } from './instance.ts';
-import { firstIdAt } from './new-id.ts';
+import { firstIdAt, ID_SLACK_MS } from './new-id.ts';
 import { searchConditions } from './search.ts';
 import type { HistoryRow, InstanceRow, InstanceStatus, Relation } from './tables.ts';
 
@@ -32,8 +32,6 @@ export type InstanceFilter = {
 
 /** A filter with few matches reads this many rows at a time, and lets other requests run in between. */
 const WINDOW = 250;
-/** An id's time can differ from its instance's start, since a node's ids never go back and a heavy start keeps its id. */
-const ID_SLACK_MS = 3_600_000;
 
 /** Newest first. Administrators see all, unless they ask for their own by `relation`. */
 export async function listInstances(

@@ -79,9 +79,12 @@ test('the network is as free as the busiest direction of its busiest link', () =
 
 const WORKER = ['org.apache.storm.daemon.worker.Worker', 'words-1-7', 'node-a', '6628', '6700', 'id'];
 
-function running(id: number, { name = 'java', parent = 1, ticks = 0, started = 5, args = WORKER, bytes = -1 }) {
+function running(
+  id: number,
+  { name = 'java', parent = 1, ticks = 0, reaped = 0, started = 5, args = WORKER, bytes = -1 },
+) {
   return {
-    [`/proc/${id}/stat`]: `${id} (${name}) S ${parent} 0 0 0 0 0 0 0 0 0 ${ticks / 2} ${ticks / 2} 9 9 20 0 1 0 ${started} 0\n`,
+    [`/proc/${id}/stat`]: `${id} (${name}) S ${parent} 0 0 0 0 0 0 0 0 0 ${ticks / 2} ${ticks / 2} ${reaped} 0 20 0 1 0 ${started} 0\n`,
     [`/proc/${id}/cmdline`]: `${[name, '-cp', 'x', ...args].join('\0')}\0`,
     [`/proc/${id}/status`]: 'VmRSS:\t 999999 kB\nRssAnon:\t  102400 kB\n',
     [`/proc/${id}/io`]: bytes < 0 ? '' : `rchar: ${bytes}\nwchar: ${bytes / 2}\n`,
@@ -90,16 +93,21 @@ function running(id: number, { name = 'java', parent = 1, ticks = 0, started = 5
 
 test("a topology's load is that of its workers and of what they started, and of nothing else", () => {
   const machine = (seconds: number) => ({
-    ...running(10, { ticks: 1000 + 50 * seconds, bytes: 1e6 * seconds }),
+    ...running(10, { ticks: 1000 + 50 * seconds, bytes: 0 }),
     ...running(11, { name: 'a) (b', parent: 10, args: [], ticks: 20 * seconds, bytes: 0 }),
-    ...running(12, { args: WORKER.with(1, 'other-2-8'), ticks: 10 * seconds }),
+    ...running(12, { args: WORKER.with(1, 'other-2-8'), ticks: 10 * seconds, bytes: 1e6 * seconds }),
     ...running(13, { args: ['org.apache.storm.daemon.supervisor.Supervisor'], ticks: 90 * seconds }),
     ...running(14, { name: 'grep', ticks: 90 * seconds }),
   });
   expect(measure({}, machine(1), machine(2)).stormWorkers).toEqual([
-    { topology: 'words-1-7', supervisor: 'node-a', cores: 0.7, memoryMb: 200, networkMbps: 8 },
-    { topology: 'other-2-8', supervisor: 'node-a', cores: 0.1, memoryMb: 100 },
+    { topology: 'words-1-7', supervisor: 'node-a', cores: 0.7, memoryMb: 200 },
+    { topology: 'other-2-8', supervisor: 'node-a', cores: 0.1, memoryMb: 100, networkMbps: 8 },
   ]);
+});
+
+test('children that ended between two readings count, and count once', () => {
+  const before = { ...running(10, {}), ...running(11, { name: 'convert', parent: 10, args: [], ticks: 500 }) };
+  expect(measure({}, before, running(10, { reaped: 560 })).stormWorkers).toMatchObject([{ cores: 0.6 }]);
 });
 
 test("a new worker that has an old one's process id counts from its own start", () => {

@@ -7,7 +7,8 @@ const WORKER_COMMAND = /\0org\.apache\.storm\.daemon\.worker(?:\.Worker)?\0([^\0
 
 type Owner = { topology: string; supervisor: string };
 type Process = { parent: string; isJava: boolean; cpuMs: number; startedAt: string };
-type Counters = Owner & { cpuMs: number; memoryMb: number; read: number; written: number };
+type Counters = Owner & { isChild: boolean; cpuMs: number; memoryMb: number; read: number; written: number };
+const TOTALS = ['cpuMs', 'read', 'written'] as const;
 /** By process id and starting time, as ids are used again. */
 export type StormCounters = Map<string, Counters>;
 
@@ -24,13 +25,14 @@ export function stormCounters(system: System): StormCounters {
   };
 
   const counters: StormCounters = new Map();
-  for (const [id, { cpuMs, startedAt }] of processes) {
+  for (const [id, { parent, isJava, cpuMs, startedAt }] of processes) {
     const owner = ownerOf(id);
     if (!owner) continue;
-    // Only the process's own user and root may read this file.
-    const io = system.read(`/proc/${id}/io`);
+    // Only the process's own user and root may read this. It counts how Java uses sockets, and not how Python does.
+    const io = isJava ? system.read(`/proc/${id}/io`) : '';
     counters.set(`${id} ${startedAt}`, {
       ...owner,
+      isChild: ownerOf(parent) !== undefined,
       cpuMs,
       memoryMb: (numberIn(field(system.read(`/proc/${id}/status`), 'RssAnon:')) || 0) / 1024,
       read: numberIn(field(io, 'rchar:')),
@@ -44,12 +46,17 @@ export function stormCounters(system: System): StormCounters {
 export function stormWorkersBetween(before: StormCounters, after: StormCounters, ms: number): StormWorkerLoad[] {
   const sums = new Map<string, Counters>();
   for (const [id, now] of after) {
-    const key = `${now.topology}\0${now.supervisor}`;
+    const key = keyOf(now);
     const sum = sums.get(key) ?? { ...now, cpuMs: 0, memoryMb: 0, read: 0, written: 0 };
-    for (const counter of ['cpuMs', 'read', 'written'] as const)
-      sum[counter] += now[counter] - (before.get(id)?.[counter] ?? 0);
+    for (const counter of TOTALS) sum[counter] += now[counter] - (before.get(id)?.[counter] ?? 0);
     sum.memoryMb += now.memoryMb;
     sums.set(key, sum);
+  }
+  // When a child ends, its totals are added to its parent's, though most of them were counted before.
+  for (const [id, ended] of before) {
+    const sum = sums.get(keyOf(ended));
+    if (!sum || after.has(id) || !ended.isChild) continue;
+    for (const counter of TOTALS) sum[counter] = Math.max(sum[counter] - ended[counter], 0);
   }
   return [...sums.values()].map(({ topology, supervisor, cpuMs, memoryMb, read, written }) => {
     const megabits = (Math.max(read, written) * 8) / ms / 1000;
@@ -63,14 +70,20 @@ export function stormWorkersBetween(before: StormCounters, after: StormCounters,
   });
 }
 
+function keyOf({ topology, supervisor }: Owner): string {
+  return `${topology}\0${supervisor}`;
+}
+
 function processesOf(system: System): Map<string, Process> {
   const processes = new Map<string, Process>();
   for (const id of system.list('/proc').filter((name) => /^\d+$/.test(name))) {
     // The program's name may hold spaces and brackets. The fields after it start with the third of proc_pid_stat(5).
     const [, name, rest] = /^\d+ \((.*)\) (.*)/s.exec(system.read(`/proc/${id}/stat`)) ?? [];
     if (!rest) continue;
-    const { 1: parent = '', 11: user, 12: kernel, 19: startedAt = '' } = rest.split(' ');
-    const cpuMs = MS_PER_TICK * (Number(user) + Number(kernel));
+    const fields = rest.split(' ');
+    const { 1: parent = '', 19: startedAt = '' } = fields;
+    // Its own time in user and kernel mode, and that of its children which have ended.
+    const cpuMs = fields.slice(11, 15).reduce((total, ticks) => total + MS_PER_TICK * Number(ticks), 0);
     processes.set(id, { parent, isJava: name === 'java', cpuMs, startedAt });
   }
   return processes;

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../../kernel/json.ts';
+import { copyJson, isJsonObject, type JsonObject } from '../../kernel/json.ts';
 import { MAX_NAMED_PEOPLE, MAX_SAVED_CHARACTERS } from '../../kernel/limits.ts';
 import { sameFields } from '../../kernel/merge.ts';
 import { Refusal } from '../../kernel/refusal.ts';
@@ -103,7 +103,7 @@ function complete(act: Act): void {
   const saved = ownSaved(act);
   // A task is reissued when its case changes, and what was saved before that must not undo the change.
   request.data =
-    dataOf(act) ?? (saved && spec.firstKey ? rebase(saved.data, saved.base ?? {}, spec.data) : saved?.data);
+    dataOf(act) ?? (saved && spec.firstKey ? rebase(saved.data, saved.base ?? {}, copyJson(spec.data)) : saved?.data);
   if (task.extras) Object.assign(task.extras, { saved: undefined, fault: undefined });
   own(act, actor.id);
 }
@@ -117,7 +117,7 @@ function ownSaved({ task: { extras }, request }: Act): NonNullable<OpenTask['ext
 function dataOf(act: Act): JsonObject | undefined {
   const { data, base } = act.request;
   if (!data || !base) return data;
-  return rebase(data, base, editsCase(act.spec) ? act.spec.data : (ownSaved(act)?.data ?? base));
+  return rebase(data, base, editsCase(act.spec) ? copyJson(act.spec.data) : (ownSaved(act)?.data ?? base));
 }
 
 function delegate(act: Act): void {

@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { isolated } from './isolation.ts';
 import { startLeafcutter } from './leafcutter.ts';
 import { WORK } from './processes.ts';
-import { classpath, makeStormHome } from './storm-home.ts';
+import { classpath, LOG_SETTINGS, makeStormHome } from './storm-home.ts';
 
 const [SUPERVISORS, TOPOLOGIES, HOURS] = ['200', '50', '24'];
 
@@ -12,7 +12,7 @@ await isolated(async () => {
   const { url, placementToken } = await startLeafcutter();
   makeStormHome({});
   const day = ['leafcutter.storm.Day', WORK, process.argv[2] ?? '1', SUPERVISORS, TOPOLOGIES, HOURS];
-  execFileSync('java', ['-Xmx2g', '-cp', classpath(), ...day], {
+  execFileSync('java', ['-Xmx2g', `-Dlog4j.configurationFile=${LOG_SETTINGS}`, '-cp', classpath(), ...day], {
     stdio: 'inherit',
     env: { ...process.env, LEAFCUTTER_TEST_URL: url, LEAFCUTTER_TEST_PLACEMENT_TOKEN: placementToken },
   });

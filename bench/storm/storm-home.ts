@@ -10,7 +10,7 @@ const TARGET = path.join(ROOT, 'storm/target');
 const CLASSPATH_FILE = path.join(CACHE, 'classpath.txt');
 const TOPOLOGY_JAR = path.join(CACHE, 'wordcount.jar');
 const HOME = path.join(WORK, 'storm');
-const LOG_SETTINGS = path.join(HOME, 'log4j2/worker.xml');
+export const LOG_SETTINGS = path.join(HOME, 'log4j2/worker.xml');
 /** A run is too short for the optimising compiler to pay off, and its threads would be load of their own. */
 const QUICK_JVM = ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC', '-XX:-UsePerfData'];
 
@@ -63,7 +63,6 @@ export function makeStormHome(schedulerSettings: object): void {
     `<Configuration>
       <Appenders><File name="file" fileName="${WORK}/storm.log"><PatternLayout pattern="%d %p %c{1} %m%n"/></File></Appenders>
       <Loggers>
-        <Logger name="leafcutter.storm" level="debug"/>
         <Root level="warn"><AppenderRef ref="file"/></Root>
       </Loggers>
     </Configuration>`,

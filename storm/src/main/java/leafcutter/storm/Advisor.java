@@ -1,7 +1,9 @@
 package leafcutter.storm;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.storm.utils.Time;
@@ -10,18 +12,22 @@ import org.apache.storm.utils.Time;
 final class Advisor {
     /** A topology that uses less of its busiest supervisor than this is held back by nothing that a move mends. */
     static final double BUSY = 0.7;
-    /** Moving whole workers is preferred when it restarts fewer and gains this much of what the best plan gains. */
-    private static final double NEARLY = 0.75;
     /** Placer applies a plan in the next round or never, as when another topology keeps taking its slots. */
     private static final int MOST_OFFERS = 5;
     /** The pause after a fruitless search doubles so many times. */
     private static final int MOST_DOUBLINGS = 4;
+
+    /** For so many cool-downs, going back to a supervisor that a move has left needs this gain. */
+    private static final int COOL_DOWNS_AWAY = 6;
+    private static final double GAIN_TO_RETURN = 0.5;
 
     private record Candidate(Layout basis, Layout plan, long since) {}
 
     private final Settings settings;
     private final Solver solver;
     private Candidate candidate;
+    private Candidate lastOffered;
+    private final Map<String, Long> leftAt = new HashMap<>();
     private int offers;
     private String fault;
     /** What there was to gain at most when a search last came to nothing, or null if none has for these workers. */
@@ -62,6 +68,7 @@ final class Advisor {
 
     Advice improve(Forecast forecast, Duration unchangedFor, boolean maySearch) {
         TopologyView view = forecast.view();
+        noteDepartures(view.layout());
         String obstacle = obstacle(forecast, unchangedFor);
         if (obstacle != null) {
             candidate = null;
@@ -84,12 +91,23 @@ final class Advisor {
             startOver();
             return Advice.failed(view, "the last plan did not fit the cluster");
         }
+        if (lasted) lastOffered = candidate;
         double gain = forecast.gain(candidate.plan());
         String note = String.format(Locale.ROOT, "Restarting %d of %d workers would gain %.0f%%%s%s",
                 view.layout().missingFrom(candidate.plan()).size(), view.layout().size(), 100 * gain,
                 lasted ? "." : ", if that lasts.", forecast.caveat());
         return new Advice(
                 lasted ? Advice.State.READY : Advice.State.WATCHING, view.layout(), candidate.plan(), gain, note);
+    }
+
+    private void noteDepartures(Layout now) {
+        long time = Time.nanoTime();
+        if (lastOffered != null && lastOffered.plan().equals(now)) {
+            lastOffered.basis().supervisors().forEach(supervisor -> leftAt.put(supervisor, time));
+            lastOffered = null;
+        }
+        leftAt.keySet().removeAll(now.supervisors());
+        leftAt.values().removeIf(since -> time - since >= COOL_DOWNS_AWAY * settings.coolDown().toNanos());
     }
 
     private String obstacle(Forecast forecast, Duration unchangedFor) {
@@ -130,7 +148,9 @@ final class Advisor {
     private boolean isWorthwhile(Layout plan, Forecast forecast) {
         Layout current = forecast.view().layout();
         boolean takesUpSupervisor = plan.supervisors().size() > current.supervisors().size();
-        return forecast.gain(plan) >= settings.threshold() && (takesUpSupervisor || forecast.peak(current) >= BUSY);
+        boolean returns = plan.supervisors().stream().anyMatch(leftAt::containsKey);
+        double least = Math.max(settings.threshold(), returns ? GAIN_TO_RETURN : 0);
+        return forecast.gain(plan) >= least && (takesUpSupervisor || forecast.peak(current) >= BUSY);
     }
 
     /** Its workers fit as they are, so when regrouped executors do not, whole workers may still move. */
@@ -142,16 +162,24 @@ final class Advisor {
         }
     }
 
+    /** Whole workers move if that restarts no more of them, and leaves nothing that would be worth another move. */
+    private Layout bestPlan(Forecast forecast) throws PlanningException {
+        Layout current = forecast.view().layout();
+        Layout best = regrouped(forecast);
+        Layout gentle = solver.placeWorkers(forecast).orElse(current);
+        boolean gentleWillDo = isWorthwhile(gentle, forecast)
+                && current.missingFrom(gentle).size() <= current.missingFrom(best).size()
+                && 1 - forecast.peak(best) / forecast.peak(gentle) < settings.threshold();
+        return gentleWillDo || forecast.gain(gentle) > forecast.gain(best) ? gentle : best;
+    }
+
     private void search(Forecast forecast) {
         offers = 0;
         Layout current = forecast.view().layout();
         try {
-            Layout best = regrouped(forecast);
-            Layout gentle = solver.placeWorkers(forecast).orElse(current);
-            boolean gentleWillDo = isWorthwhile(gentle, forecast)
-                    && current.missingFrom(gentle).size() <= current.missingFrom(best).size()
-                    && forecast.gain(gentle) >= NEARLY * forecast.gain(best);
-            Layout plan = gentleWillDo || forecast.gain(gentle) > forecast.gain(best) ? gentle : best;
+            Layout plan = bestPlan(forecast.without(leftAt.keySet()));
+            boolean mayReturn = !leftAt.isEmpty() && forecast.greatestGain() >= GAIN_TO_RETURN;
+            if (mayReturn && !isWorthwhile(plan, forecast)) plan = bestPlan(forecast);
             if (isWorthwhile(plan, forecast)) candidate = new Candidate(current, plan, Time.nanoTime());
             fault = null;
         } catch (PlanningException refusal) {

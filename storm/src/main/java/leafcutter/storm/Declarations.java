@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import org.apache.storm.Config;
 import org.apache.storm.Constants;
 import org.apache.storm.generated.SharedMemory;
+import org.apache.storm.scheduler.Cluster;
 import org.apache.storm.scheduler.ExecutorDetails;
 import org.apache.storm.scheduler.TopologyDetails;
 import org.apache.storm.scheduler.resource.normalization.NormalizedResourceRequest;
@@ -38,7 +39,8 @@ final class Declarations {
             Config.TOPOLOGY_PRIORITY, Config.TOPOLOGY_SCHEDULER_STRATEGY, Config.TOPOLOGY_WORKER_MAX_HEAP_SIZE_MB,
             Config.TOPOLOGY_RAS_CONSTRAINTS, Config.TOPOLOGY_SPREAD_COMPONENTS,
             Config.TOPOLOGY_RAS_ONE_EXECUTOR_PER_WORKER, Config.TOPOLOGY_RAS_ONE_COMPONENT_PER_WORKER,
-            Config.TOPOLOGY_SCHEDULER_FAVORED_NODES, Config.TOPOLOGY_SCHEDULER_UNFAVORED_NODES);
+            Config.TOPOLOGY_SCHEDULER_FAVORED_NODES, Config.TOPOLOGY_SCHEDULER_UNFAVORED_NODES,
+            Config.TOPOLOGY_RAS_ACKER_EXECUTORS_PER_WORKER);
     /** These differ only in how they search. Any other strategy has rules of its own. */
     private static final String KNOWN_STRATEGY = "(org\\.apache|backtype)\\.storm\\.scheduler\\.resource\\.strategies"
             + "\\.scheduling\\.((Default|Generic)ResourceAwareStrategy(Old)?|ConstraintSolverStrategy)";
@@ -46,16 +48,17 @@ final class Declarations {
     private final TopologyDetails topology;
     private final boolean binding;
     private final double leastWorkerCpu;
+    private final Optional<String> foreign;
     private final Map<String, Map<String, Double>> needsByComponent = new HashMap<>();
     private final Map<String, Set<String>> incompatible = new HashMap<>();
     private final Map<String, Integer> mostOnSupervisor = new HashMap<>();
 
     /** @param binding false if the topology is scheduled as the default scheduler would, but within memory */
-    Declarations(TopologyDetails topology, boolean binding, double leastWorkerCpu) {
+    Declarations(TopologyDetails topology, boolean binding, Cluster cluster) {
         this.topology = topology;
         this.binding = binding;
-        this.leastWorkerCpu = leastWorkerCpu;
-        if (binding) readConstraints();
+        leastWorkerCpu = cluster.getMinWorkerCpu();
+        foreign = binding ? read(cluster.getConf()) : Optional.empty();
         topology.getExecutorToComponent().forEach((executor, component) ->
                 needsByComponent.computeIfAbsent(component, key -> readNeeds(executor)));
     }
@@ -82,6 +85,24 @@ final class Declarations {
         amounts.put(MEMORY, request.getTotalMemoryMb());
         amounts.values().removeIf(amount -> amount == 0);
         return amounts;
+    }
+
+    private Optional<String> read(Map<String, Object> nimbusConf) {
+        Object strategy = topology.getConf().get(Config.TOPOLOGY_SCHEDULER_STRATEGY);
+        boolean isForbidden = nimbusConf.get(Config.NIMBUS_SCHEDULER_STRATEGY_CLASS_WHITELIST) instanceof List<?> allowed
+                && !allowed.contains(strategy);
+        if (strategy != null && (isForbidden || !strategy.toString().matches(KNOWN_STRATEGY))) {
+            return Optional.of("its strategy is " + strategy);
+        }
+        if (topology.getConf().get(Config.TOPOLOGY_RAS_ACKER_EXECUTORS_PER_WORKER) instanceof Number n && n.intValue() > 1) {
+            return Optional.of("it binds " + n + " ackers to each worker");
+        }
+        try {
+            readConstraints();
+            return Optional.empty();
+        } catch (RuntimeException malformed) {
+            return Optional.of("its " + Config.TOPOLOGY_RAS_CONSTRAINTS + " cannot be read");
+        }
     }
 
     private void readConstraints() {
@@ -115,10 +136,9 @@ final class Declarations {
         return binding;
     }
 
-    /** The strategy that it names, if Leafcutter cannot stand in for that. */
-    Optional<String> foreignStrategy() {
-        return Optional.ofNullable((String) topology.getConf().get(Config.TOPOLOGY_SCHEDULER_STRATEGY))
-                .filter(strategy -> binding && !strategy.matches(KNOWN_STRATEGY));
+    /** Why Leafcutter cannot stand in for the resource-aware scheduler here, if it cannot. */
+    Optional<String> foreign() {
+        return foreign;
     }
 
     List<?> hosts(String key) {

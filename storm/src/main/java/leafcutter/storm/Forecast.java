@@ -3,6 +3,7 @@ package leafcutter.storm;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import org.apache.storm.scheduler.ExecutorDetails;
 
 /**
@@ -30,6 +31,10 @@ final class Forecast {
 
     TopologyView view() {
         return workload.view();
+    }
+
+    Forecast without(Set<String> supervisors) {
+        return new Forecast(workload.in(view().without(supervisors)), offers);
     }
 
     Offer offer(String supervisor) {

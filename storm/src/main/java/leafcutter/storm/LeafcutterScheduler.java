@@ -59,11 +59,21 @@ public final class LeafcutterScheduler extends ResourceAwareScheduler {
         try {
             Set<String> binding = storm.binding(cluster);
             for (TopologyDetails topology : storm.inOrder(cluster, binding)) {
-                Placer.setStatus(cluster, topology, storm.place(cluster, topology, binding, "because " + reason));
+                Placer.setStatus(cluster, topology, statusAfterPlacing(cluster, topology, binding, reason));
             }
         } catch (RuntimeException | Error fault) {
             LOG.error("Storm's own schedulers failed", fault);
             cluster.getTopologies().forEach(any -> Placer.setStatus(cluster, any, "Not scheduled: " + reason + "."));
+        }
+    }
+
+    /** One topology's fault must not keep the later ones from running. */
+    private String statusAfterPlacing(Cluster cluster, TopologyDetails topology, Set<String> binding, String reason) {
+        try {
+            return storm.place(cluster, topology, binding, "because " + reason);
+        } catch (RuntimeException fault) {
+            LOG.error("Storm's own scheduler failed on {}", topology.getId(), fault);
+            return "Not scheduled: Storm's own scheduler failed with " + fault + ".";
         }
     }
 

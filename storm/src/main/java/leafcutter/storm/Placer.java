@@ -17,6 +17,7 @@ import org.apache.storm.utils.Time;
 final class Placer {
     private static final String WAITING = "Waiting for Leafcutter's plan.";
     private static final String NO_SLOT = "Waiting for a free slot.";
+    private static final String RESERVED = "Waiting, as other topologies have reserved the supervisors with free slots.";
     private static final String IGNORED =
             " What it declares is ignored, as " + Settings.REPLACES + " is default.";
 
@@ -45,7 +46,7 @@ final class Placer {
     void schedule(Cluster cluster) {
         histories.keySet().retainAll(cluster.getTopologies().getAllIds());
         cluster.getTopologies().getAllIds().forEach(id -> histories.computeIfAbsent(id, key -> new History()));
-        Views views = new Views(cluster, storm.binding(cluster), settings.algorithm());
+        Views views = new Views(cluster, storm.binding(cluster), storm.allAreBound(), settings.algorithm());
         List<TopologyDetails> ordered = storm.inOrder(cluster, views.binding());
         for (TopologyDetails topology : ordered) place(topology, views, histories.get(topology.getId()));
         List<Round.Entry> entries = new ArrayList<>();
@@ -54,9 +55,9 @@ final class Placer {
     }
 
     private void place(TopologyDetails topology, Views views, History history) {
-        String strategy = views.of(topology).declared().foreignStrategy().orElse(null);
+        String foreign = views.of(topology).declared().foreign().orElse(null);
         if (settings.adviseOnly()) leaveToStorm(topology, views, "as Leafcutter only advises");
-        else if (strategy != null) leaveToStorm(topology, views, "because its strategy is " + strategy);
+        else if (foreign != null) leaveToStorm(topology, views, "because " + foreign);
         else if (hasDeadWorkers(topology, views.cluster(), history)) revive(topology, views, history);
         else followAdvice(topology, views, history);
     }
@@ -136,8 +137,9 @@ final class Placer {
 
         boolean binding = view.declared().binding();
         boolean waits = layout.size() == 0 && (!binding || history.waitingSince != null);
+        String awaited = history.waitingSince == null ? RESERVED : WAITING;
         String origin = history.eviction
-                + (!waits ? history.origin : history.waitingSince == null || view.rooms().isEmpty() ? NO_SLOT : WAITING)
+                + (!waits ? history.origin : view.rooms().isEmpty() ? NO_SLOT : awaited)
                 + views.broken(topology).map(rule -> " Its workers break a declaration: " + rule + ".").orElse("")
                 + (!binding && Declarations.areMadeBy(topology) ? IGNORED : "");
         setStatus(views.cluster(), topology, planner.adviceOn(view).status(origin));

@@ -130,7 +130,10 @@ final class StormSchedulers implements AutoCloseable {
         barredHosts.forEach(copy::blacklistHost);
         Topologies alone = new Topologies(topology);
         // The default scheduler restarts workers of uneven size, so it gets only what the even one leaves undone.
-        EvenScheduler.scheduleTopologiesEvenly(alone, copy);
+        // The even one fails on a topology that has more workers than it asks for.
+        if (copy.getAssignedNumWorkers(topology) < topology.getNumWorkers()) {
+            EvenScheduler.scheduleTopologiesEvenly(alone, copy);
+        }
         DefaultScheduler.defaultSchedule(alone, copy);
         return copy;
     }

@@ -46,9 +46,13 @@ record TopologyView(
     /** @param idleCores what it spends on polling an empty queue */
     record Executor(String component, double idleCores) {}
 
-    /** @param vacant every supervisor's room after all workers, this topology's too */
+    /**
+     * @param vacant every supervisor's room after all workers, this topology's too
+     * @param asked how many workers it is to have at least
+     */
     static TopologyView of(
-            TopologyDetails topology, Cluster cluster, Declarations declared, Map<String, Room> vacant, String algorithm) {
+            TopologyDetails topology, Cluster cluster, Declarations declared, Map<String, Room> vacant, int asked,
+            String algorithm) {
         SortedMap<ExecutorDetails, Executor> executors = new TreeMap<>(BY_TASK);
         Map<String, Executor> kinds = new HashMap<>();
         topology.getExecutorToComponent().forEach((executor, component) -> executors.put(executor,
@@ -66,7 +70,7 @@ record TopologyView(
         Layout layout = Layout.of(running.workers().stream().filter(w -> rooms.containsKey(w.supervisor())).toList());
         Layout pinned = Layout.of(running.missingFrom(layout));
         List<ExecutorDetails> movable = pinned.lacking(executors.keySet());
-        int wanted = Math.max(topology.getNumWorkers() - pinned.size(), Math.max(declared.leastWorkers(movable), 1));
+        int wanted = Math.max(asked - pinned.size(), Math.max(declared.leastWorkers(movable), 1));
         if (declared.binding()) wanted = Math.max(wanted, layout.size());
         return new TopologyView(
                 topology.getId(),
@@ -78,7 +82,7 @@ record TopologyView(
 
     /** The supervisors of its first choice. The resource-aware scheduler goes on to the others if these are full. */
     private static Predicate<SupervisorDetails> eligible(Cluster cluster, Declarations declared) {
-        if (declared.foreignStrategy().isPresent()) return supervisor -> false;
+        if (declared.foreign().isPresent()) return supervisor -> false;
         Predicate<SupervisorDetails> sound = supervisor -> !cluster.isBlackListed(supervisor.getId())
                 && !(declared.binding() && cluster.getGreyListedSupervisors().contains(supervisor.getId()));
         List<?> favoured = declared.hosts(Config.TOPOLOGY_SCHEDULER_FAVORED_NODES);
@@ -171,6 +175,13 @@ record TopologyView(
                                 .filter(need -> Room.exceeds(need.getValue(), declared.limit(room, need.getKey())))
                                 .map(need -> "a supervisor's limit on " + need.getKey()))
                 .findFirst();
+    }
+
+    /** @param supervisors none that it runs on */
+    TopologyView without(Set<String> supervisors) {
+        SortedMap<String, Room> left = new TreeMap<>(rooms);
+        left.keySet().removeAll(supervisors);
+        return new TopologyView(id, name, algorithm, executors, wiring, declared, layout, pinned, left, workers);
     }
 
     /** The view once another topology's first plan has taken its slots and resources. */

@@ -11,15 +11,17 @@ import org.apache.storm.scheduler.TopologyDetails;
 final class Views {
     private final Cluster cluster;
     private final Set<String> binding;
+    private final boolean allAreBound;
     private final String algorithm;
     private final Map<String, TopologyView> views = new HashMap<>();
     private Map<String, Room> vacant;
     private boolean changed;
 
     /** @param binding the ids of the topologies whose declarations bind */
-    Views(Cluster cluster, Set<String> binding, String algorithm) {
+    Views(Cluster cluster, Set<String> binding, boolean allAreBound, String algorithm) {
         this.cluster = cluster;
         this.binding = binding;
+        this.allAreBound = allAreBound;
         this.algorithm = algorithm;
     }
 
@@ -34,8 +36,10 @@ final class Views {
     TopologyView of(TopologyDetails topology) {
         // Storm goes on counting the memory that stopped workers shared on a supervisor, but a copy counts afresh.
         if (vacant == null) vacant = Room.in(changed ? new Cluster(cluster) : cluster, binding);
+        // The resource-aware scheduler ignores topology.workers, and its other topologies rely on the slots left over.
+        int asked = allAreBound ? 1 : topology.getNumWorkers();
         return views.computeIfAbsent(topology.getId(), id -> TopologyView.of(topology, cluster,
-                new Declarations(topology, binding.contains(id), cluster.getMinWorkerCpu()), vacant, algorithm));
+                new Declarations(topology, binding.contains(id), cluster), vacant, asked, algorithm));
     }
 
     Optional<String> broken(TopologyDetails topology) {

@@ -206,6 +206,54 @@ class DeclarationsTest extends SimulatedClusterSuite {
         assertTrue(cluster.status("words").startsWith(LEFT + ", because its strategy is org."), cluster::toString);
     }
 
+    static List<Map<String, Object>> beyondLeafcutter() {
+        return List.of(Map.of(Config.TOPOLOGY_RAS_CONSTRAINTS, List.of(List.of("split"))),
+                Map.of(Config.TOPOLOGY_RAS_ACKER_EXECUTORS_PER_WORKER, 2),
+                Map.of(Config.TOPOLOGY_SCHEDULER_STRATEGY, ConstraintSolverStrategy.class.getName()));
+    }
+
+    @ParameterizedTest
+    @MethodSource("beyondLeafcutter")
+    void leavesOnlyTheTopologyThatItCannotFollowToStorm(Map<String, Object> conf) {
+        cluster.conf.put(Config.NIMBUS_SCHEDULER_STRATEGY_CLASS_WHITELIST,
+                List.of(cluster.conf.get(Config.TOPOLOGY_SCHEDULER_STRATEGY)));
+        cluster.addSupervisors(2, 4, 8192);
+        cluster.submit("odd", 1, 1, conf);
+        cluster.submit("plain", 1, 1);
+        assertPlacedByLeafcutter("plain");
+        assertTrue(cluster.status("odd").startsWith(LEFT), cluster::toString);
+    }
+
+    @Test
+    void takesNoSlotsForALeftOverNumberOfWorkers() {
+        cluster.conf.put(Settings.REPLACES, "resource-aware");
+        cluster.addSupervisors(2, 4, 8192);
+        cluster.submit("words", 8, 4);
+        assertPlacedByLeafcutter("words");
+        assertEquals(2, cluster.layout("words").size());
+    }
+
+    @Test
+    void evenSchedulingTakesOverATopologyWithMoreWorkersThanItAsksFor() {
+        cluster.addSupervisors(4, 1, 8192);
+        cluster.submit("words", 1, 6);
+        cluster.keep(scheduledBy(new ResourceAwareScheduler()));
+        assertEquals(3, cluster.layout("words").size());
+        cluster.loseSupervisor(cluster.layout("words").supervisors().iterator().next());
+        cluster.round();
+        assertTrue(runs("words"), cluster::toString);
+    }
+
+    @Test
+    void saysWhenReservationsKeepATopologyOut() {
+        cluster.addSupervisors(1, 4, 8192);
+        cluster.submit("declared", 1, 1, Map.of(Config.TOPOLOGY_COMPONENT_CPU_PCORE_PERCENT, 130.0));
+        assertPlacedByLeafcutter("declared");
+        cluster.submit("plain", 1, 1);
+        cluster.runMinutes(1);
+        assertTrue(cluster.status("plain").startsWith("Waiting, as other topologies have reserved"), cluster::toString);
+    }
+
     static List<Map<String, Object>> higherRanks() {
         return List.of(Map.of(Config.TOPOLOGY_PRIORITY, 1), Map.of(Config.TOPOLOGY_SUBMITTER_USER, "guaranteed"));
     }

@@ -138,7 +138,7 @@ abstract class SchedulingState implements AutoCloseable {
         try (StormSchedulers own = new StormSchedulers(conf, new StormMetricsRegistry())) {
             if (running) own.place(cluster, topologies.get(id), Set.of(), "");
         }
-        return new Views(cluster, Set.of(), algorithm).of(topologies.get(id));
+        return new Views(cluster, Set.of(), false, algorithm).of(topologies.get(id));
     }
 
     Layout layout(String id) {

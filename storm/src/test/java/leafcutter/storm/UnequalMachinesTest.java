@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class UnequalMachinesTest extends SimulatedClusterSuite {
@@ -120,6 +121,21 @@ class UnequalMachinesTest extends SimulatedClusterSuite {
         cluster.runMinutes(60);
         assertTrue(cluster.reported("words", firstInUse()).at("/current/load").asDouble() > 0.9);
         assertEquals(List.of(), cluster.moves);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2.3, 1", "3.8, 2"})
+    void soonGoesBackToAHostThatItLeftOnlyForAGreatGain(double othersCores, int moves) {
+        start(2, 1, 2);
+        cluster.host(firstInUse()).othersCores = 3.5;
+        cluster.runMinutes(15);
+        assertEquals(1, cluster.moves.size());
+        cluster.machines.hosts.values().forEach(host -> host.othersCores = 1);
+        cluster.host(firstInUse()).othersCores = othersCores;
+        cluster.runMinutes(40);
+        assertEquals(moves, cluster.moves.size());
+        cluster.runMinutes(90);
+        assertEquals(2, cluster.moves.size());
     }
 
     /** From the hosts' totals alone, this load could not be told from the topology's own. */

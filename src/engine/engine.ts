@@ -158,12 +158,13 @@ export class Engine {
     return this.#visible(row && (await this.instanceOf(row)), id, viewer);
   }
 
-  async instanceOf(row: InstanceRow): Promise<Instance> {
+  /** Undefined if it has been erased since the row was read. */
+  async instanceOf(row: InstanceRow): Promise<Instance | undefined> {
     const instance = new Instance(row, await this.processOf(this.database, row), this);
     if (!instance.meta.paged || (await this.pages.load(this.database, instance))) return instance;
     const [later] = await this.database.all<InstanceRow>('SELECT * FROM instances WHERE id = ?', row.id);
-    if (!later || later.ledger === row.ledger) throw lostPages(row.id);
-    return this.instanceOf(later);
+    if (later?.ledger === row.ledger) throw lostPages(row.id);
+    return later && this.instanceOf(later);
   }
 
   /** A process that cannot be loaded spoils no list, and its instances can still be ended. */

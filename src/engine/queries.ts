@@ -90,7 +90,7 @@ async function* scan(
       ...matching.parameters,
     )) {
       const instance = await engine.instanceOf(row);
-      if (instance.isVisibleTo(viewer) && (filter.test?.(instance) ?? true) && found.push(instance) === left) break;
+      if (instance?.isVisibleTo(viewer) && (filter.test?.(instance) ?? true) && found.push(instance) === left) break;
       if (performance.now() > pauseAt) pauseAt = (await nextTurn(performance.now())) + LIGHT_STEP_MS;
     }
     left -= found.length;

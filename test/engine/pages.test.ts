@@ -1,7 +1,10 @@
+import path from 'node:path';
 import fc from 'fast-check';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { joinPages, PageCutter } from '../../src/engine/pages.ts';
-import { dialects } from '../support/databases.ts';
+import { backUp } from '../../src/services/backup/backup.ts';
+import { restore } from '../../src/services/backup/restore.ts';
+import { dialects, newStorage } from '../support/databases.ts';
 import { offer, startPuppetServer } from '../support/puppet.ts';
 
 const itemOf = (n) => ({ n, text: 'x'.repeat(60), inner: { list: [n] } });
@@ -102,6 +105,25 @@ describe.each(dialects())('an instance with many tasks on %s', (dialect) => {
     await server.order(id, { waits: [], end: 'completed' });
     expect(await pagesOf(id)).toEqual([]);
     expect((await task(id, 200)).state).toBe('EXITED');
+  });
+
+  test('is passed over by a list that read its row just before it was erased', async () => {
+    const [row] = await server.rows('instances', 'id', await server.begin({ waits: offers({ users: ['ann'] }) }));
+    expect(await server.services.engine.instanceOf({ ...row, id: 'erased' })).toBeUndefined();
+  });
+
+  test('comes back whole from a backup', async () => {
+    const id = await server.begin({ waits: offers({ users: ['ann'] }) });
+    const [folder, target] = [await newStorage(), await newStorage()];
+    const file = path.join(folder.data, 'backup.db');
+    await backUp(server.storage, file);
+    await restore(file, target);
+    const restored = await startPuppetServer('sqlite', {}, { storage: target });
+    onTestFinished(async () => {
+      await restored.stop();
+      await Promise.all([folder.remove(), target.remove()]);
+    });
+    expect(await restored.instance(id)).toEqual(await server.instance(id));
   });
 
   test('is as it was after a command that failed once it had saved', async () => {

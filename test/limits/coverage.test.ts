@@ -22,17 +22,6 @@ const ELSEWHERE = {
   'storage/cluster/outages': ['MAX_QUEUED_COMMANDS'],
 };
 
-/** No test holds these to their value yet. Nothing may be added here. */
-const UNTESTED = [
-  'LIGHT_STEP_MS',
-  'MAX_STEP_MS',
-  'MAX_STEP_BYTES',
-  'MAX_REHEARSED_CASE_MS',
-  'MAX_PAGE_SEARCH_MS',
-  'MAX_XSLT_REALMS',
-  'MAX_TABLE_INDEX_BYTES',
-];
-
 const testsOf = (name: string) => readFileSync(`test/${name}.test.ts`, 'utf8').replace(/^import [^;]*;/gm, '');
 
 test('every limit in the manual has a test', () => {
@@ -41,5 +30,5 @@ test('every limit in the manual has a test', () => {
   const tested = new Set([...text.matchAll(/^ *(?:holds|caps|equals)\(\s*'(\w+)'/gm)].map(([, name]) => name));
   for (const [file, names] of Object.entries(ELSEWHERE))
     for (const name of names) if (testsOf(file).includes(name)) tested.add(name);
-  expect(Object.keys(limits).filter((name) => !tested.has(name))).toEqual(UNTESTED);
+  expect(Object.keys(limits).filter((name) => !tested.has(name))).toEqual([]);
 });

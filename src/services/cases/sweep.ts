@@ -49,8 +49,10 @@ export async function* openInstances(engine: Engine): AsyncGenerator<Instance> {
   const ids = await findOpenInstances(engine, {});
   for (let done = 0; done < ids.length; done += CASES_PER_BATCH, await nextTurn()) {
     const sql = 'SELECT * FROM instances WHERE id IN ? ORDER BY id';
-    for (const row of await engine.database.all<InstanceRow>(sql, ids.slice(done, done + CASES_PER_BATCH)))
-      yield await engine.instanceOf(row);
+    for (const row of await engine.database.all<InstanceRow>(sql, ids.slice(done, done + CASES_PER_BATCH))) {
+      const instance = await engine.instanceOf(row);
+      if (instance) yield instance;
+    }
   }
 }
 

@@ -106,10 +106,10 @@ equals('MAX_STEP_BYTES', "a thread's heap", async () => {
 
 holds('MAX_XSLT_REALMS', 'packages that are used in turn', (count) => {
   const packages = times(count, () => new Stylesheets(() => ''));
-  const useAll = () => packages.map((each) => each.transform('a.xsl', parseXml('<a/>').firstElementChild, new Map(), 0));
-  useAll();
+  const transformAll = () => packages.map((each) => each.transform('a.xsl', parseXml('<a/>'), new Map(), 0));
+  transformAll();
   const made = seen.realms;
-  useAll();
+  transformAll();
   return seen.realms === made;
 });
 
@@ -118,5 +118,6 @@ holds('MAX_TABLE_INDEX_BYTES', 'a column that is asked twice', (bytes) => {
   // Each value makes two classes, and each class has a bit for every rule.
   const cells = times(Math.ceil((8 * bytes) / (2 * kinds.length)), (index) => kinds[index % kinds.length]);
   const column = new Column({ text: 'a', domain: { kind: 'any' }, cells });
-  return column.candidates('v1') === column.candidates('v1');
+  const first = column.candidates('v1');
+  return column.candidates('v1') === first;
 });

@@ -15,6 +15,8 @@ record Measurement(
         TopologyView view, Meter.Reading reading, Map<ExecutorDetails, Talk> talk, Map<ExecutorDetails, Cost> timings) {
     /** A host with this much idle CPU lets no executor wait for a core. */
     private static final double UNHURRIED = 0.5;
+    /** A worker is crowded if others use this share of its host, and its executors wait for longer than they work. */
+    private static final double CROWDED = 0.2;
 
     static Measurement of(TopologyView view, Meter.Reading reading, Hosts hosts) {
         if (reading.rates().isEmpty()) return new Measurement(view, reading, Map.of(), Map.of());
@@ -38,16 +40,25 @@ record Measurement(
         return reading.rates().values().stream().mapToDouble(Meter.Rates::tuples).sum();
     }
 
-    /** Only from where waiting for a core has been taken out of the time in {@code execute}, or there is none. */
+    /**
+     * Waiting for a core must have been taken out of the time in {@code execute}, or there must be none. A crowded
+     * worker gets so little that its JVM's own upkeep would pass for slow cores.
+     */
+    private boolean isTelling(Worker worker, Hosts hosts) {
+        AgentLoads.Load load = hosts.load(hosts.of(worker.supervisor()));
+        AgentLoads.Use use = hosts.use(view.id(), worker.supervisor());
+        if (use == null) return load != null && load.free().cpu() >= UNHURRIED;
+        double busy = worker.executors().stream().mapToDouble(executor -> reading.rates().get(executor).busy()).sum();
+        return load.usedCores() - use.cores() < CROWDED * load.cores() || busy < 2 * use.cores();
+    }
+
     List<Speeds.Sample> samples(Hosts hosts) {
         record Key(String component, String host) {}
         Map<Key, double[]> sums = new HashMap<>();
         if (!isComplete()) return List.of();
         for (Worker worker : view.running().workers()) {
             String host = hosts.of(worker.supervisor());
-            AgentLoads.Load load = hosts.load(host);
-            boolean isWatched = hosts.use(view.id(), worker.supervisor()) != null;
-            if (load == null || (!isWatched && load.free().cpu() < UNHURRIED)) continue;
+            if (!isTelling(worker, hosts)) continue;
             for (ExecutorDetails executor : worker.executors()) {
                 double[] sum = sums.computeIfAbsent(new Key(view.component(executor), host), key -> new double[2]);
                 sum[0] += timings.get(executor).executing();

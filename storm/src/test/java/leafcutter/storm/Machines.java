@@ -46,6 +46,10 @@ final class Machines {
         double memory = 200;
         double networkPerCore = 20;
         double input = 1;
+        /** What each worker's JVM uses however little it gets done. */
+        double upkeep;
+        /** On a full host, its executors wait for a core so many times as long as they work. */
+        double waiting = 1.5;
     }
 
     /** One topology's workers on one host, and what they would use if nothing held them back. */
@@ -112,11 +116,12 @@ final class Machines {
         double cores = noisy(host.othersCores);
         double network = noisy(host.othersNetwork);
         for (Part part : there) {
+            double upkeep = jobs.get(part.topology()).upkeep;
             double pace = noisy(moment.paces().get(part.topology()));
             node.withArrayProperty("stormWorkers").addObject().put("topology", part.topology()).put("supervisor", id)
-                    .put("cores", pace * part.cores()).put("memoryMb", part.memory())
+                    .put("cores", pace * part.cores() + upkeep).put("memoryMb", part.memory())
                             .put("networkMbps", pace * part.network());
-            cores += pace * part.cores();
+            cores += pace * part.cores() + upkeep;
             network += pace * part.network();
         }
         node.putObject("free").put("cpu", Math.max(1 - cores / host.cores, 0)).put("memory", freeMemory(host, there))
@@ -124,14 +129,13 @@ final class Machines {
         return node;
     }
 
-    /** On a busy host, the time in {@code execute} is up to two and a half times the work. */
     Map<ExecutorDetails, Meter.Rates> rates(Moment moment, TopologyView view) {
         Job job = jobs.get(view.id());
         double input = job.input * moment.paces().get(view.id());
         Map<ExecutorDetails, Meter.Rates> rates = new HashMap<>();
         view.running().supervisorByExecutor().forEach((executor, host) -> {
             String component = view.component(executor);
-            double waiting = 1 + 1.5 * Math.pow(busyShare(moment, host), 4);
+            double waiting = 1 + job.waiting * Math.pow(busyShare(moment, host), 4);
             double busy = noisy(input * job.cores.get(component) / hosts.get(host).speed * waiting);
             Map<GlobalStreamId, Double> pages = Map.of(PAGES, 100 * input);
             Map<GlobalStreamId, Double> words = Map.of(WORDS, 1000 * input);

@@ -64,6 +64,18 @@ class UnequalMachinesTest extends SimulatedClusterSuite {
     }
 
     @Test
+    void doesNotTakeACrowdedWorkersUpkeepForSlowCores() {
+        cluster.conf.put(Settings.MODE, "advise");
+        cluster.host("s0").othersCores = 3.9;
+        cluster.job("words").cores.putAll(Map.of("split", 0.2, "count", 0.1));
+        cluster.job("words").upkeep = 0.4;
+        cluster.job("words").waiting = 6;
+        start(3, 3, 6);
+        cluster.runMinutes(20);
+        assertEquals(1, speed("s0") / speed("s1"), 0.15);
+    }
+
+    @Test
     void doesNotGoBackToASlowHostThatIsIdleAgain() {
         cluster.host("s0").speed = 0.4;
         cluster.host("s0").guess = 1.3;

@@ -38,20 +38,22 @@ export type Trial = { repeat: number; scheduler: Scheduler; cases: Case[] };
 
 /**
  * Storm's schedulers do not look at the nodes, so one submission serves for all cases. Leafcutter watches those runs,
- * as it does when it advises, and each of its own comes after one on the same cores.
+ * as it does when it advises, and each of its own comes after one on the same cores. A brief run has only `default` and `auto`.
  */
-export function trials(): Trial[] {
+export function trials(isBrief = false): Trial[] {
   const sameCores: Case[] = ['Equal nodes', 'Background load', 'A load that arrives'];
   return Array.from({ length: REPEATS }, (_, repeat): Trial[] => {
     const ours: Scheduler[] = repeat % 2 === 0 ? ['auto', 'greedy', 'paper'] : ['paper', 'greedy', 'auto'];
     const each = (name: Case): Trial[] =>
       ours
-        .filter((scheduler) => scheduler !== 'paper' || !settingOf(name).fromSecond)
+        .filter((scheduler) => (isBrief ? scheduler === 'auto' : scheduler !== 'paper' || !settingOf(name).fromSecond))
         .map((scheduler) => ({ repeat, scheduler, cases: [name] }));
     return [
-      { repeat, scheduler: 'default', cases: ['Slow cores', ...sameCores] },
+      { repeat, scheduler: 'default', cases: isBrief && repeat === 0 ? sameCores : ['Slow cores', ...sameCores] },
       ...sameCores.flatMap(each),
-      { repeat, scheduler: 'resource-aware', cases: [...sameCores, 'Slow cores'] },
+      isBrief
+        ? { repeat, scheduler: 'default', cases: ['Slow cores'] }
+        : { repeat, scheduler: 'resource-aware', cases: [...sameCores, 'Slow cores'] },
       ...each('Slow cores'),
     ];
   }).flat();

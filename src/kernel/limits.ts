@@ -381,6 +381,8 @@ export const MAX_TABLE_FINDINGS = 10;
 export const MAX_WORKERS = 2000;
 /** The machines that report their load. */
 export const MAX_WORKER_NODES = 10_000;
+/** The size of a machine's report, which holds about 1,500 Storm workers. The scheduler reads all reports in each round. */
+export const MAX_NODE_REPORT_BYTES = MEGABYTE / 4;
 /** The characters in the name of a worker, a machine or a job type. */
 export const MAX_NAME_CHARACTERS = 255;
 /** The job types of one worker. */

@@ -142,6 +142,7 @@ holds('MAX_START_BODY_BYTES', 'a start with files', (n) => isAwaited('POST', '/a
 holds('MAX_TASK_BODY_BYTES', 'a draft', (n) => isAwaited('PUT', '/api/me/drafts/d', n));
 holds('MAX_TASK_BODY_BYTES', 'a decision', async (n) => isAwaited('POST', `/api/tasks/${await newTask()}/complete`, n));
 holds('MAX_PLACEMENT_BODY_BYTES', 'a request', (n) => isAwaited('POST', '/api/placements', n));
+holds('MAX_NODE_REPORT_BYTES', 'a report', (n) => isAwaited('PUT', '/api/nodes/n', n));
 holds('MAX_JSON_DEPTH', 'a body', (n) =>
   server.call('pat', 'PUT', `/me/drafts/deep${n}`, { revision: null, content: nested(n - 1) }),
 );

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MAX_NODE_REPORT_BYTES } from '../../kernel/limits.ts';
 import { listNodes, reportNode } from '../../services/dispatch/nodes.ts';
 import { isoTime, timestamp } from '../../services/json-forms.ts';
 import { ADMIN, noContent, pageQuery, pageSchema, type Routes } from '../routes.ts';
@@ -23,8 +24,6 @@ const reportSchema = loadSchema.extend({
     .optional()
     .describe("What each topology's worker processes use on each supervisor, by Storm's ids."),
 });
-/** About 1,500 workers. Every report is stored, and read by the scheduler in each round. */
-const MAX_REPORT_BYTES = 2 ** 18;
 const nodeSchema = reportSchema.extend({ id: name, reportedAt: timestamp }).meta({ id: 'NodeLoad' });
 
 export const nodeRoutes: Routes = (app, { engine }) => {
@@ -32,7 +31,7 @@ export const nodeRoutes: Routes = (app, { engine }) => {
     '/api/nodes/:id',
     {
       config: { ...ADMIN, scopes: ['agent'] },
-      bodyLimit: MAX_REPORT_BYTES,
+      bodyLimit: MAX_NODE_REPORT_BYTES,
       schema: {
         tags,
         summary: "Report a machine's load",

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Connection, type ConnectionOptions } from './connection.ts';
-import { FIRST_READING_MS, HostMeter } from './load/meter.ts';
+import { HostMeter } from './load/host-meter.ts';
+import { FIRST_READING_MS } from './load/meter.ts';
 
 export type AgentOptions = ConnectionOptions & {
   id: string;

@@ -21,8 +21,8 @@ const MAX_NAMED = MAX_HINT_BYTES / 4;
 export class LiveChanges {
   readonly listeners = new Set<Listener>();
   readonly #core: Core;
-  #gathered = new Map<string, Change>();
-  #isCrowded = false;
+  /** Since the last hint, by instance. */
+  #gathered: Map<string, Change> | 'too-much' = new Map();
 
   constructor(core: Core) {
     this.#core = core;
@@ -36,28 +36,26 @@ export class LiveChanges {
   }
 
   #gather(run: InstanceRun, events: readonly StoredEvent[]): void {
-    if (this.#gathered.size === 0) setTimeout(() => this.#publish(), GATHER_MS).unref();
-    if (this.#gathered.size > MAX_GATHERED) return;
-    if (run.meta.involved.length > MAX_NAMED) {
-      this.#isCrowded = true;
-      this.#gathered.set(run.id, [run.id, [], []]);
+    const gathered = this.#gathered;
+    if (gathered === 'too-much') return;
+    if (gathered.size === 0) setTimeout(() => this.#publish(), GATHER_MS).unref();
+    if (run.meta.involved.length > MAX_NAMED || (gathered.size >= MAX_GATHERED && !gathered.has(run.id))) {
+      this.#gathered = 'too-much';
       return;
     }
     const people = new Set([
       ...run.meta.involved.map(([person]) => person),
       ...[...openTasksOf(run).values()].flatMap(standInsOf),
       ...events.flatMap(({ type, people }) => (type === 'notification.sent' ? (people as string[]) : [])),
-      ...(this.#gathered.get(run.id)?.[1] ?? []),
+      ...(gathered.get(run.id)?.[1] ?? []),
     ]);
-    this.#gathered.set(run.id, [run.id, [...people], offeredRoles(run)]);
+    gathered.set(run.id, [run.id, [...people], offeredRoles(run)]);
   }
 
   #publish(): void {
-    const text = JSON.stringify([...this.#gathered.values()]);
-    const isTooMuch = this.#isCrowded || this.#gathered.size > MAX_GATHERED || Buffer.byteLength(text) > MAX_HINT_BYTES;
+    const text = JSON.stringify(this.#gathered === 'too-much' ? [] : [...this.#gathered.values()]);
     this.#gathered = new Map();
-    this.#isCrowded = false;
-    this.#core.engine.database.notify(HINT, isTooMuch ? '[]' : text);
+    this.#core.engine.database.notify(HINT, Buffer.byteLength(text) > MAX_HINT_BYTES ? '[]' : text);
   }
 
   #tell(changes: Change[]): void {

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { HostMeter } from '../../../src/sdk/worker/load/meter.ts';
+import { HostMeter } from '../../../src/sdk/worker/load/host-meter.ts';
 
 type Files = Record<string, string>;
 const GROUPS = '/sys/fs/cgroup';

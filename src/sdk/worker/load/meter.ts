@@ -1,28 +1,26 @@
 import { statfsSync } from 'node:fs';
-import type { HostLoad, Load } from '../../../services/dispatch/protocol.ts';
+import type { Load } from '../../../services/dispatch/protocol.ts';
 import { memoryLimits } from './cgroups.ts';
 import { type CpuCounters, cpuBetween, cpuCounters } from './cpu.ts';
 import { type NetworkCounters, networkBetween, networkCounters } from './network.ts';
-import { SpeedMeter } from './speed.ts';
-import { type StormCounters, stormCounters, stormWorkersBetween } from './storm-workers.ts';
-import { type System, thisSystem } from './system.ts';
+import { type Interval, intervalsOf, type System, thisSystem } from './system.ts';
 
 /** Long enough for CPU counters, which tick every 10 ms, to mean something. */
 export const FIRST_READING_MS = 250;
 
-type Counters = { atMs: number; cpu: CpuCounters; network: NetworkCounters };
+type Counters = { cpu: CpuCounters; network: NetworkCounters };
 
 /** Measures what this process could still use, within its container's limits and on the cores that it is pinned to. */
 export class LoadMeter {
   readonly #folder: string;
   readonly #system: System;
-  #last: Counters;
+  readonly #nextInterval: () => Interval<Counters>;
 
   /** Disk space is that of the file system which holds `folder`. */
   constructor(folder = '.', system = thisSystem) {
     this.#folder = folder;
     this.#system = system;
-    this.#last = this.#count();
+    this.#nextInterval = intervalsOf(system, () => ({ cpu: cpuCounters(system), network: networkCounters(system) }));
   }
 
   /** CPU and network are means over the time since the last reading. */
@@ -32,9 +30,7 @@ export class LoadMeter {
 
   /** The load, and the sizes that its shares of memory and network are shares of. */
   readWithSizes(): { load: Load; memoryMb: number; networkMbps: number } {
-    const [before, after] = [this.#last, this.#count()];
-    this.#last = after;
-    const ms = after.atMs - before.atMs;
+    const { before, after, ms } = this.#nextInterval();
     const { cores, free: cpu } = cpuBetween(before.cpu, after.cpu, ms);
     const { bavail, blocks } = statfsSync(this.#folder);
     const limits = [this.#system.memory(), ...memoryLimits(this.#system)];
@@ -47,32 +43,6 @@ export class LoadMeter {
       network: share(network.free),
     };
     return { load: { cores, free }, memoryMb: Math.ceil(memory / 2 ** 20), networkMbps: network.megabits };
-  }
-
-  #count(): Counters {
-    return { atMs: this.#system.nowMs(), cpu: cpuCounters(this.#system), network: networkCounters(this.#system) };
-  }
-}
-
-/** Adds what the Storm scheduler needs: the speed of a core, and which part of the load is which topology's. */
-export class HostMeter {
-  readonly #system: System;
-  readonly #load: LoadMeter;
-  readonly #speed = new SpeedMeter();
-  #last: { atMs: number; storm: StormCounters };
-
-  constructor(folder = '.', system = thisSystem) {
-    this.#system = system;
-    this.#load = new LoadMeter(folder, system);
-    this.#last = { atMs: system.nowMs(), storm: stormCounters(system) };
-  }
-
-  read(): HostLoad {
-    const { load, ...sizes } = this.#load.readWithSizes();
-    const [before, after] = [this.#last, { atMs: this.#system.nowMs(), storm: stormCounters(this.#system) }];
-    this.#last = after;
-    const stormWorkers = stormWorkersBetween(before.storm, after.storm, after.atMs - before.atMs);
-    return { ...load, ...sizes, speed: this.#speed.read(), stormWorkers };
   }
 }
 

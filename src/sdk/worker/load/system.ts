@@ -24,6 +24,18 @@ export const thisSystem: System = {
   memory: () => ({ total: os.totalmem(), available: os.freemem() }),
 };
 
+export type Interval<Counters> = { before: Counters; after: Counters; ms: number };
+
+/** Counts now, and again at each call, which gives the interval since the count before. */
+export function intervalsOf<Counters>(system: System, count: () => Counters): () => Interval<Counters> {
+  let last = { atMs: system.nowMs(), counters: count() };
+  return () => {
+    const first = last;
+    last = { atMs: system.nowMs(), counters: count() };
+    return { before: first.counters, after: last.counters, ms: last.atMs - first.atMs };
+  };
+}
+
 /** The first word as a number. NaN for a missing file, and for the word `max`. */
 export function numberIn(text: string | undefined): number {
   return Number.parseFloat(text ?? '');

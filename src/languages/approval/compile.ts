@@ -119,7 +119,7 @@ function buildFlow(given: Omit<Builder, 'present'>, path: string, hash: string):
   }
 
   const { titleField, attachments = true } = file;
-  const { hidden, hiddenFromInitiator } = buildHiding(builder, [...steps.values()]);
+  const { hidden, hiddenFromInitiator } = buildHiding(builder, computed, [...steps.values()]);
   const copies = Object.entries(file.copyOnOutcome ?? {}).map(([outcome, list]) => {
     findings.expect(['copyOnOutcome', outcome], 'outcome', outcome, file.outcomes);
     return [outcome, list.map((people, n) => buildWho(builder, ['copyOnOutcome', outcome, n], people))] as const;
@@ -134,7 +134,7 @@ function buildFlow(given: Omit<Builder, 'present'>, path: string, hash: string):
     description: file.description,
     translations: file.translations,
     form,
-    titleField,
+    titleField: hidden.includes(titleField ?? '') ? undefined : titleField,
     start: file.start,
     startBy: file.startBy,
     owners: file.owners,

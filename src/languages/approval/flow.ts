@@ -197,7 +197,7 @@ export function inputsOf({ form, computed }: Pick<Flow, 'form' | 'computed'>, ex
 }
 
 /** The fields that a step's expression for a child reads, also by way of the `item`. */
-export function sourcesOf(flow: Flow, { each }: CallStep, input: Expression): string[] {
+export function sourcesOf(flow: Pick<Flow, 'form' | 'computed'>, { each }: CallStep, input: Expression): string[] {
   return [input, ...(each && input.variables.has('item') ? [each] : [])].flatMap((one) => inputsOf(flow, one));
 }
 

@@ -67,6 +67,21 @@ describe('computed fields, rules and holds', () => {
     );
   });
 
+  test('a field is hidden wherever one that it comes from is, unless the flow reveals it', () => {
+    const seen = (more, hide = ['amount']) => {
+      const order = start(staff(), one({ hide }), { amount: 100 }, { computed, ...more });
+      const [task] = approvalMachine.waits(order.flow, order.state).filter(({ kind }) => kind === 'task');
+      expect(task.data).toEqual(order.view('a').data);
+      return task.data;
+    };
+    expect([seen({}), seen({}, ['tax'])]).toEqual([{}, { amount: 100 }]);
+    expect([seen({ reveal: ['total'] }), seen({ reveal: ['tax'] })]).toEqual([{ total: 119 }, { tax: 19 }]);
+    const steps = { one: stepBy('a', 'two', { edit: ['amount'] }), two: stepBy('b') };
+    const order = start(staff(), steps, {}, { computed, hideFromInitiator: ['amount'] });
+    order.approve('a', { data: { amount: 100 } });
+    expect([order.view('me').data, order.view('b').data]).toEqual([{}, { amount: 100, tax: 19, total: 119 }]);
+  });
+
   test('a change of a computed field sends the case back to a route that read it', () => {
     const steps = { first: stepBy('a', 'yes', { edit: ['amount'] }), large: stepBy('b') };
     const more = { computed, start: [{ when: 'has(data.total) && data.total > 100', to: 'large' }, { to: 'first' }] };
@@ -526,8 +541,11 @@ describe('check', () => {
     const codes = (steps, more, child = {}) =>
       advise(flowOf(steps, more), staff(), new Map([['child', flowOf(one(), child)]])).map(({ code }) => code);
     const computed = { note: 'data.secret' };
-    expect(codes(one({ hide: ['secret'] }), { computed })).toEqual(['tells-of-hidden']);
-    expect(codes(one({ hide: ['secret', 'note'] }), { computed })).toEqual([]);
+    const warnings = (hide, more) => found(one({ hide }), { computed, ...more }).map(({ code }) => code);
+    expect(warnings(['secret'])).toEqual(['hidden-with-source']);
+    expect([warnings(['secret', 'note']), warnings(['secret'], { reveal: ['note'] })]).toEqual([[], []]);
+    expect(warnings(['secret'], { titleField: 'note' })).toContain('hidden-title');
+    expect(warnings([], { reveal: ['amount'] })).toEqual(['not-derived']);
     const sub = { call: { flow: 'child', with: computed }, forward: { yes: 'yes' }, exits: { no: 'no' } };
     const hiding = (field) => ({ hideFromInitiator: [field] });
     expect(codes({ sub }, hiding('secret'))).toEqual(['child-shows-hidden']);

@@ -6,7 +6,7 @@ import { requiredOf } from '../file/fields.ts';
 import type { Path } from '../file/findings.ts';
 import { type CallStep, type Flow, grantedOutcomes, type PeopleStep, peopleSteps, type Who } from '../flow.ts';
 import { activeMembers } from '../run/people.ts';
-import { adviseOnDerived, adviseOnNames } from './policy.ts';
+import { adviseOnNames } from './policy.ts';
 import { reachAlone } from './reachability.ts';
 import { checkReminders, needsCalendar } from './reminders.ts';
 
@@ -18,7 +18,6 @@ export function advise(
 ): Diagnostic[] {
   const findings = flow.findings();
   adviseOnNames(flow, directory, peers, findings);
-  adviseOnDerived(flow, findings);
   for (const [at, role] of rolesNamed(flow)) {
     if (!role) continue;
     if (!directory.members(role))

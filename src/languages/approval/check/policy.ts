@@ -3,16 +3,7 @@ import { isJsonObject, type Json } from '../../../kernel/json.ts';
 import { didYouMean } from '../../../kernel/suggest.ts';
 import { requiredOf } from '../file/fields.ts';
 import type { Findings, Path } from '../file/findings.ts';
-import {
-  type CallStep,
-  type Flow,
-  grantedOutcomes,
-  inputsOf,
-  peopleSteps,
-  secretInputsOf,
-  sourcesOf,
-  targetsOf,
-} from '../flow.ts';
+import { type CallStep, type Flow, grantedOutcomes, secretInputsOf, targetsOf } from '../flow.ts';
 
 export function callSteps(flow: Flow): CallStep[] {
   return [...flow.steps.values()].filter((step) => step.kind === 'call');
@@ -62,38 +53,6 @@ export function checkCall(
   for (const outcome of step.each ? [] : child.outcomes.filter((one) => !step.routes.has(one))) {
     const message = `"${child.name}" can end as "${outcome}", for which this step has no action.${didYouMean(outcome, [...step.routes.keys()])}`;
     findings[severity](['steps', step.name], 'unhandled-outcome', message);
-  }
-}
-
-/** A total may be meant for those who do not see its parts, so this only warns. */
-export function adviseOnDerived(flow: Flow, findings: Findings): void {
-  const hidings = [flow.hiddenFromInitiator, ...peopleSteps(flow).map(({ hide }) => hide)];
-  function expectHidden(at: Path, field: string, sources: string[]): void {
-    const source = sources.find((one) => hidings.some((hide) => hide.includes(one) && !hide.includes(field)));
-    if (source === undefined) return;
-    findings.warn(
-      at,
-      'tells-of-hidden',
-      `"${field}" is worked out from "${source}", and is shown where that is hidden.`,
-    );
-  }
-  for (const [field, expression] of flow.computed) expectHidden(['computed', field], field, inputsOf(flow, expression));
-  for (const step of flow.steps.values()) {
-    const at = ['steps', step.name, step.kind];
-    if (step.kind === 'call' && step.into !== undefined)
-      expectHidden(
-        [...at, 'into'],
-        step.into,
-        [...step.with.values()].flatMap((one) => sourcesOf(flow, step, one)),
-      );
-    if (step.kind !== 'decide' && step.kind !== 'http') continue;
-    const asked = step.kind === 'decide' ? [...step.with.values()] : [];
-    for (const [field, expression] of step.set)
-      expectHidden(
-        [...at, 'set', field],
-        field,
-        [expression, ...asked].flatMap((one) => inputsOf(flow, one)),
-      );
   }
 }
 

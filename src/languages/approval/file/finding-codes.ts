@@ -46,7 +46,8 @@ export type FindingCode =
   | 'unhandled-outcome'
   | 'never-filled'
   | 'child-shows-hidden'
-  | 'tells-of-hidden'
+  | 'hidden-with-source'
+  | 'not-derived'
   // Paths
   | 'invalid-branch'
   | 'no-join'

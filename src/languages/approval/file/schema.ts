@@ -146,6 +146,7 @@ export const flowFileSchema = keys({
   form: z.record(z.string(), z.unknown()).optional(),
   titleField: name.optional(),
   hideFromInitiator: names.optional(),
+  reveal: names.optional(),
   attachments: z
     .union(
       [z.boolean(), keys({ maxMegabytes: z.number().positive().max(MAX_ATTACHMENT_MEGABYTES) })],

@@ -41,7 +41,8 @@ const codes: Record<FindingCode, string> = {
   'invalid-path': 'The path must start with a slash, and have no spaces.',
   'child-shows-hidden':
     '“{{first}}” would show the requester “{{second}}”, which comes from a field that is hidden from them. Hide it from them there too.',
-  'tells-of-hidden': '“{{first}}” is worked out from “{{second}}”, and is shown where that is hidden.',
+  'hidden-with-source': '“{{first}}” is worked out from “{{second}}”, and so is hidden wherever that is.',
+  'not-derived': 'The flow does not work out “{{first}}”, so it cannot be revealed.',
   'unclear-undo': 'Choose the endings at which this step is undone.',
   'unknown-decision': 'There is no decision “{{first}}” in this flow’s package.',
   'unknown-input': '“{{first}}” does not take “{{second}}”.',
@@ -130,7 +131,8 @@ export const { useText } = defineTexts(
       'invalid-path': '路径必须以斜杠开头，且不能包含空格。',
       'child-shows-hidden':
         '“{{first}}”会向申请人显示“{{second}}”，而它来自对申请人隐藏的字段。请在该流程中也将其隐藏。',
-      'tells-of-hidden': '“{{first}}”由“{{second}}”算出，却在后者被隐藏的地方仍然显示。',
+      'hidden-with-source': '“{{first}}”由“{{second}}”算出，因此会随后者一同隐藏。',
+      'not-derived': '“{{first}}”并非由流程算出，无法设为始终显示。',
       'unclear-undo': '请选择在哪些结局下撤销此环节。',
       'unknown-decision': '此流程所在的部署包中没有决策“{{first}}”。',
       'unknown-input': '“{{first}}”不接受“{{second}}”。',

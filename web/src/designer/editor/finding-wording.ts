@@ -23,7 +23,8 @@ const ABOUT_FIELDS: Finding['code'][] = [
   'not-people',
   'not-fillable',
   'hidden-title',
-  'tells-of-hidden',
+  'hidden-with-source',
+  'not-derived',
 ];
 
 /** In the reader's language and the panels' terms. */

@@ -14,6 +14,7 @@ import {
   type FieldKind,
   fieldsOf,
   isNumeric,
+  isWorkedOut,
   putField,
   renameField,
   renameProperty,
@@ -153,6 +154,15 @@ export function FieldPanel({ field, table, onOpen }: Opening & { field: Field })
             }
           />
         </>
+      )}
+      {table === undefined && (isWorkedOut(flow, name) || flow.reveal?.includes(name)) && (
+        <Tick
+          label={policyText('reveal')}
+          value={flow.reveal?.includes(name)}
+          onChange={(isOn) =>
+            changeHolder((_, edited) => Object.assign(edited, { reveal: toggled(edited.reveal, name, isOn) }))
+          }
+        />
       )}
       {(filler === 'requester' || field.required) && (
         <Tick

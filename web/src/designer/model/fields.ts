@@ -139,11 +139,21 @@ function renamedInCondition(condition: string, from: string, to: string): string
   });
 }
 
+/** By a formula, or by a step in which nobody acts. */
+export function isWorkedOut({ computed, steps }: FlowFile, name: string): boolean {
+  const isIn = (record = {}): boolean => Object.hasOwn(record, name);
+  return (
+    isIn(computed) ||
+    Object.values(steps).some(({ call, decide, http }) => call?.into === name || isIn(decide?.set) || isIn(http?.set))
+  );
+}
+
 /** Undefined for `to` removes the field. Conditions and people that depend on it then stay, for the checker to report. */
 export function renameField(flow: FlowFile, from: string, to: string | undefined): void {
   renameProperty(flow.form ?? {}, from, to);
   if (flow.titleField === from) flow.titleField = to;
   flow.hideFromInitiator = renamedIn(flow.hideFromInitiator, from, to);
+  flow.reveal = renamedIn(flow.reveal, from, to);
   const renamedKey = (record?: Record<string, string>): typeof record => {
     if (!record || !Object.hasOwn(record, from)) return record;
     return to === undefined && Object.keys(record).length === 1 ? undefined : withKeyRenamed(record, from, to);

@@ -25,6 +25,7 @@ const VIEWS: Record<keyof FlowFile, FindingPlace['view'] | undefined> = {
   holds: 'settings',
   schedule: 'settings',
   hideFromInitiator: 'form',
+  reveal: 'form',
   title: 'settings',
   description: 'settings',
   titleField: 'settings',

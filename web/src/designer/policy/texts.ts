@@ -13,6 +13,7 @@ export const { useText } = defineTexts(
     askOnceHint: 'Whoever agreed to the same content in an earlier step counts as agreeing here.',
     require: 'Must be filled in before the case goes on',
     secret: 'Hide it from the requester',
+    reveal: 'Show it even where the fields that it comes from are hidden',
     formula: 'Formula',
     formulaHint: 'It is worked out again at every edit.',
     wait: {
@@ -131,6 +132,7 @@ export const { useText } = defineTexts(
     askOnceHint: '在之前环节已同意相同内容的人，在此视为同意。',
     require: '继续流转前必须填写的字段',
     secret: '对发起人隐藏',
+    reveal: '即使其来源字段被隐藏，也显示此字段',
     formula: '公式',
     formulaHint: '每次修改后都会重新计算。',
     wait: {

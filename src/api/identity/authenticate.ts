@@ -29,7 +29,7 @@ export async function authenticate(services: Services, request: FastifyRequest):
 
   if (identity && scopes.includes(identity.scope)) request.caller = identity;
   else if (access === 'public') request.caller = isAdmitted ? identity : ANONYMOUS;
-  else if (!identity) throw notAuthenticated();
+  else if (!identity) throw notAuthenticated(services, authorization);
   else if (!isAdmitted)
     throw new Refusal('forbidden', `A token with the scope "${identity.scope}" cannot make this call.`);
   else if (access === 'admin' && !identity.admin) throw new Refusal('forbidden', 'Only an administrator may do this.');
@@ -49,13 +49,19 @@ export function recheck(services: Services, request: FastifyRequest): () => void
     if (authorization === undefined) return;
     if (identifiedAt === services.engine.catalog.version && caller.expiresAt === undefined) return;
     const identity = identify(services, authorization);
-    if (!identity) throw notAuthenticated();
+    if (!identity) throw notAuthenticated(services, authorization);
     // Nothing else about a token can change.
     caller.admin = identity.admin;
   };
 }
 
-function notAuthenticated(): Refusal {
+function notAuthenticated({ tokens }: Services, authorization = ''): Refusal {
+  const token = tokens.find(secretIn(authorization) ?? '');
+  if (token && tokens.isStopped(token))
+    return new Refusal(
+      'unauthenticated',
+      'This token has stopped, because whoever made it is no longer an administrator. Ask for a new one.',
+    );
   return new Refusal('unauthenticated', 'Send a valid token as "Authorization: Bearer TOKEN".');
 }
 
@@ -80,12 +86,16 @@ function isReading({ method }: FastifyRequest): boolean {
   return method === 'GET' || method === 'HEAD';
 }
 
-/** Basic carries a token as its password, for SOAP clients that know nothing else. */
 function identify({ tokens, engine }: Services, authorization: string): Identity | undefined {
+  const secret = secretIn(authorization);
+  return secret === undefined ? undefined : tokens.identify(secret, engine.database.now());
+}
+
+/** Basic carries a token as its password, for SOAP clients that know nothing else. */
+function secretIn(authorization: string): string | undefined {
   const [, scheme = '', credentials = ''] = /^(\S+) +(.+)$/.exec(authorization) ?? [];
-  const now = engine.database.now();
-  if (scheme.toLowerCase() === 'bearer') return tokens.identify(credentials, now);
+  if (scheme.toLowerCase() === 'bearer') return credentials;
   if (scheme.toLowerCase() !== 'basic') return undefined;
   const pair = Buffer.from(credentials, 'base64').toString();
-  return tokens.identify(pair.slice(pair.indexOf(':') + 1), now);
+  return pair.slice(pair.indexOf(':') + 1);
 }

@@ -21,6 +21,10 @@ const tokenSchema = z
     issuedBy: z.string().optional().describe('Someone else who made it, or a credential that it was made with.'),
     createdAt: timestamp,
     expiresAt: timestamp.optional(),
+    stopped: z
+      .literal(true)
+      .optional()
+      .describe('Someone who could have kept it is no longer an active administrator.'),
   })
   .meta({ id: 'Token' });
 
@@ -122,7 +126,10 @@ export const tokenRoutes: Routes = (app, services) => {
     },
     ({ caller, params, query }) => {
       const person = ownOrAdministered(directory, caller, params.id, 'tokens');
-      return pageByName(tokens.of(person.id).map(tokenJson), query, ({ id }) => id);
+      const items = tokens
+        .of(person.id)
+        .map((token) => ({ ...tokenJson(token), stopped: tokens.isStopped(token) || undefined }));
+      return pageByName(items, query, ({ id }) => id);
     },
   );
 

@@ -31,6 +31,9 @@ const dutiesSchema = z.object({
   roles: z.array(z.string()),
   reports: z.array(z.string()),
   covered: z.array(z.string()).describe('Those whose substitute they are, now or later.'),
+  tokens: z
+    .array(z.object({ id: z.string(), user: z.string(), label: z.string().optional() }))
+    .describe('The tokens that they made for others, which would stop.'),
 });
 
 export const userRoutes: Routes = (app, services) => {

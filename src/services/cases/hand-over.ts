@@ -9,6 +9,7 @@ import type { CaseState } from '../../languages/approval/state.ts';
 import { titleOf } from '../../languages/approval/view.ts';
 import type { Core } from '../core.ts';
 import { type DirectoryEdit, editDirectory } from '../people/edit.ts';
+import type { Token } from '../people/tokens.ts';
 import { listTasks } from '../tasks/lists.ts';
 import { operateOnTask } from '../tasks/operate.ts';
 import { asCase, isCase } from './case.ts';
@@ -99,17 +100,18 @@ async function findStranded(engine: Engine, { from, to }: HandOver, plan: Succes
   return stranded;
 }
 
-/** What a hand-over would pass on. */
+/** What a hand-over would pass on, and the tokens that nobody can take over. */
 export async function dutiesOf(
-  { engine, directory }: Core,
+  { engine, directory, tokens }: Core,
   id: string,
-): Promise<Pick<HandOverReport, 'roles' | 'reports' | 'covered'> & { tasks: HeldTask[] }> {
+): Promise<Pick<HandOverReport, 'roles' | 'reports' | 'covered'> & { tasks: HeldTask[]; tokens: Token[] }> {
   const { roles, reports, covered } = planSuccession(
     directory,
     { from: id, to: id, deactivate: false },
     engine.database.now(),
   );
-  return { tasks: await tasksHeldBy(engine, id), roles: [...roles.keys()], reports, covered };
+  const kept = tokens.keptBy(id, engine.database.now());
+  return { tasks: await tasksHeldBy(engine, id), roles: [...roles.keys()], reports, covered, tokens: kept };
 }
 
 export async function tasksHeldBy(engine: Engine, person: string): Promise<HeldTask[]> {

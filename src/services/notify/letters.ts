@@ -15,6 +15,8 @@ type Wording = Record<NoticeKind, (title: string, outcome?: string) => string> &
   administrator: string;
   access: Record<AccessKind, (issuer: string) => string>;
   accessAdvice(settingsUrl: string): string;
+  tokensStopped(keeper: string): string;
+  tokensAdvice: string;
   open: string;
   decided(title: string, action: string): string;
   notYours: string;
@@ -45,6 +47,9 @@ const ENGLISH: Wording = {
   },
   accessAdvice: (url) =>
     `Whatever is done in your name this way also names them. If you did not expect this, tell an administrator. You can see your tokens, and revoke them, at\n${url}`,
+  tokensStopped: (keeper) => `The tokens that ${keeper} made have stopped`,
+  tokensAdvice:
+    'That person is no longer an active administrator, and may have kept them. Make new tokens for the programs that act as these people:',
   open: 'Open',
   decided: (title, action) => `You chose "${action}": ${title}`,
   notYours: 'Nothing was decided: that button is for someone else.',
@@ -75,6 +80,8 @@ const CHINESE: Wording = {
   },
   accessAdvice: (url) =>
     `由此以您的名义进行的操作都会同时记录此人。如非预期，请联系管理员。您可在此查看并吊销令牌：\n${url}`,
+  tokensStopped: (keeper) => `${keeper}创建的令牌已停用`,
+  tokensAdvice: '此人已不再是在职管理员，且可能留存了这些令牌。请为以下列人员身份运行的程序重新生成令牌：',
   open: '打开',
   decided: (title, action) => `您已选择“${action}”：${title}`,
   notYours: '未作出审批：该按钮是发给其他人的。',
@@ -113,4 +120,11 @@ export function accessLetter(kind: AccessKind, issuer: string | undefined, baseU
   const wording = wordingFor(language);
   const subject = wording.access[kind](issuer ?? wording.administrator);
   return { subject, text: `${subject}\n\n${wording.accessAdvice(`${baseUrl}/settings`)}` };
+}
+
+export function stoppedTokensLetter(keeper: string, users: string[], baseUrl: string, language?: string): Letter {
+  const wording = wordingFor(language);
+  const subject = wording.tokensStopped(keeper);
+  const pages = users.map((id) => `${baseUrl}/admin/people/${encodeURIComponent(id)}`);
+  return { subject, text: `${subject}\n\n${wording.tokensAdvice}\n${pages.join('\n')}` };
 }

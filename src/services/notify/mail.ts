@@ -7,7 +7,7 @@ import type { Core } from '../core.ts';
 import type { SignIn } from '../identity/sign-in.ts';
 import type { AccessKind } from '../people/access-notices.ts';
 import type { Attempt, Deliveries } from './deliveries.ts';
-import { accessLetter, type Letter, linkLetter, noticeLetter } from './letters.ts';
+import { accessLetter, type Letter, linkLetter, noticeLetter, stoppedTokensLetter } from './letters.ts';
 import { type Notice, noticesOf, openTasksFor } from './notices.ts';
 import { type SendLetter, smtpSender } from './smtp.ts';
 
@@ -20,6 +20,7 @@ export type MailRequest = { person: string } & (
   | { kind: 'reset' | 'invitation' }
   /** It goes to the address that they had at the time, so changing that cannot keep it from them. */
   | { kind: 'access'; access: AccessKind; issuedBy: string; email: string }
+  | { kind: 'tokens-stopped'; keeper: string; users: string[] }
 );
 /** Not in the catalog, where each change would hold up every node. */
 const choices: Table<{ person: string; choice: MailChoice }, 'person'> = { name: 'mail_choices', key: ['person'] };
@@ -57,6 +58,12 @@ export class Mail {
     });
     core.accessNotices.listeners.push((work, { id, email }, { kind, issued_by }) => {
       if (email) this.#post(work, { kind: 'access', person: id, access: kind, issuedBy: issued_by, email });
+    });
+    // An import or a provider can deactivate someone with no administrator looking, and programs then stop.
+    core.tokens.onStop.push((work, keeper, stopped) => {
+      const users = [...new Set(stopped.map(({ user }) => user))];
+      for (const person of core.directory.administrators())
+        if (person !== keeper.id) this.#post(work, { kind: 'tokens-stopped', person, keeper: keeper.name, users });
     });
   }
 
@@ -115,6 +122,8 @@ export class Mail {
     const { engine, directory } = this.#core;
     if (request.kind === 'access')
       return accessLetter(request.access, directory.person(request.issuedBy)?.name, engine.baseUrl, person.language);
+    if (request.kind === 'tokens-stopped')
+      return stoppedTokensLetter(request.keeper, request.users, engine.baseUrl, person.language);
     if (request.kind === 'reset' || request.kind === 'invitation') {
       const link = await this.#signIn.makeMailedLink(person, request.kind);
       return link === undefined ? undefined : linkLetter(request.kind, link, person.language);

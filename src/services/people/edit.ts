@@ -28,7 +28,10 @@ export function editDirectory<Result>(
     const result = await change(edit, work);
     const [conflict] = newConflicts(core.directory, edit.changed);
     if (conflict) throw refusalOf(conflict);
-    for (const person of edit.changed.values()) followAddress(core, work, entry.actor, person);
+    for (const person of edit.changed.values()) {
+      followAddress(core, work, entry.actor, person);
+      core.tokens.tellOfStops(work, person);
+    }
     for (const one of entriesFor(core.directory, edit)) {
       if (one.action === own.action && one.target === own.target) own.detail = one.detail;
       else audit(work, { ...one, actor: entry.actor });

@@ -137,3 +137,29 @@ test('a link that a leaver made for someone else ends when they leave', async ()
   await server.ok('root', 'PUT', '/users/ida', { name: 'Ida', active: false });
   expect([(await follow(url)).status, (await follow(own)).status]).toEqual([403, 200]);
 });
+
+test.each([
+  ['is deactivated', 'kai', { active: false }],
+  ['is no administrator any more', 'lou', { admin: false }],
+])('the tokens that someone may have kept stop when that person %s, and the others are told', async (_, id, change) => {
+  const [robot, colleague] = [`robot-${id}`, `colleague-${id}`];
+  await server.user(id, { admin: true });
+  await server.user(colleague, { admin: true, email: `${colleague}@example.org` });
+  await server.user(robot);
+  const make = async (user, headers) =>
+    bearer(await server.ok(null, 'POST', `/users/${user}/tokens`, { label: 'ERP' }, headers));
+  const leaver = bearer({ token: server.tokens.get(id) });
+  const [lent, borrowed] = [await make(robot, leaver), await make(colleague, leaver)];
+  const kept = [lent, borrowed, await make(robot, lent), await make(robot, borrowed)];
+  const invited = sessionOf(await follow((await server.ok(id, 'POST', `/users/${robot}/invitation`)).url));
+  const own = await make(robot, invited);
+  expect((await server.ok('root', 'GET', `/users/${id}/duties`)).tokens).toHaveLength(4);
+
+  await server.ok('root', 'PUT', `/users/${id}`, { name: id, ...change });
+  const answerTo = (headers) => server.call(null, 'GET', '/tasks', undefined, headers);
+  for (const headers of kept)
+    expect(await answerTo(headers)).toMatchObject({ status: 401, text: expect.stringContaining('whoever made it') });
+  for (const headers of [own, await make(robot, invited)]) expect((await answerTo(headers)).status).toBe(200);
+  expect((await server.list('root', `/users/${robot}/tokens`)).filter(({ stopped }) => stopped)).toHaveLength(3);
+  expect((await mailbox.take(`${colleague}@example.org`, /tokens that .* made have stopped/)).text).toContain(robot);
+});

@@ -65,7 +65,18 @@ export function Tokens({ person: { id } }: { person: User }): ReactNode {
           },
           { title: t('issuedBy'), tight: true, cell: ({ issuedBy }) => <PersonName id={issuedBy ?? id} /> },
           { title: t('made'), cell: ({ createdAt }) => <Time at={createdAt} /> },
-          { title: t('expires'), cell: ({ expiresAt }) => <Expiry at={expiresAt} /> },
+          {
+            title: t('expires'),
+            cell: ({ expiresAt, stopped }) =>
+              stopped ? (
+                <>
+                  <Badge color="gray">{t('stopped')}</Badge>
+                  <Aside>{t('stoppedHint')}</Aside>
+                </>
+              ) : (
+                <Expiry at={expiresAt} />
+              ),
+          },
           { cell: revoke },
         ]}
       />

@@ -32,8 +32,8 @@ export function DeactivateDialog({ person: { id, name }, onHandOver, ...dialog }
       disabled={query.isPending}
     >
       <Loaded query={query}>
-        {({ tasks, reports, covered, roles }) =>
-          tasks.length + reports.length + covered.length + roles.length > 0 && (
+        {({ tasks, reports, covered, roles, tokens }) =>
+          tasks.length + reports.length + covered.length + roles.length + tokens.length > 0 && (
             <Alert color="orange" title={words('duties.title', { name })}>
               <Stack gap="xs" align="start">
                 <Duty
@@ -51,6 +51,11 @@ export function DeactivateDialog({ person: { id, name }, onHandOver, ...dialog }
                       {role}
                     </RowLink>
                   )}
+                />
+                <Duty
+                  label={words('duties.tokens')}
+                  rows={[...new Set(tokens.map(({ user }) => user))]}
+                  show={person}
                 />
                 <Button size="xs" onClick={onHandOver}>
                   {words('duties.instead')}

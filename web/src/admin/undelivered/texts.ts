@@ -11,6 +11,7 @@ const kinds = {
   reset: 'A password link',
   invitation: 'An invitation',
   access: 'A notice of access to their account',
+  'tokens-stopped': 'A notice that tokens have stopped',
 };
 
 export function isKindOfMail(kind: string): kind is keyof typeof kinds {
@@ -68,6 +69,7 @@ export const { useText } = defineTexts(
       reset: '密码链接',
       invitation: '邀请',
       access: '账号访问权限提醒',
+      'tokens-stopped': '令牌停用提醒',
     },
   },
 );

@@ -1,5 +1,6 @@
+import { isSameJson } from '../kernel/json.ts';
 import { MAX_CHILD_DEPTH } from '../kernel/limits.ts';
-import type { ChildResult, Effect, Undoing } from '../kernel/machine.ts';
+import { type ChildResult, type Effect, type Undoing, undoingOfAll } from '../kernel/machine.ts';
 import { messageOf, Refusal } from '../kernel/refusal.ts';
 import type { Table } from '../storage/changes.ts';
 import { beginInstance, loadStartable } from './commands.ts';
@@ -30,6 +31,7 @@ type Batch = Pick<ChildRow, 'parent' | 'batch'>;
 type Request = Extract<Effect, { type: 'children' }>['each'][number] & {
   process: string;
   mayRecurse?: boolean;
+  language?: string;
   asOf?: number;
 };
 
@@ -66,15 +68,15 @@ export class Children implements Projection {
       }
       if (effect.type !== 'children' || !wanted.includes(effect.key)) continue;
       const { key: batch, process, mayRecurse } = effect;
+      const language = effect.isOfOwnLanguage && run.process.machine.language;
       const asOf = run.meta.asChild?.asOf ?? (effect.isConfidential && run.row.started_at);
       for (const [place, start] of effect.each.entries()) {
-        const request = JSON.stringify({ ...start, process, mayRecurse, asOf } satisfies Request);
+        const request = JSON.stringify({ ...start, process, mayRecurse, language, asOf } satisfies Request);
         work.changes.put(children, { parent, batch, place, request, child: null, result: null, due: 1 });
       }
       this.#nudge(work);
     }
-    const results = run.unread.splice(0).flatMap((input) => ('results' in input ? input.results : []));
-    const undo = results.toReversed().flatMap((result) => result.undo ?? []);
+    const undo = undoingOfAll(run.unread.splice(0).flatMap((input) => ('results' in input ? input.results : [])));
     if (undo.length > 0) await this.#engine.startUndoing(run, undo);
     if (run.hasEnded) this.#report(run);
   }
@@ -85,14 +87,16 @@ export class Children implements Projection {
     const { batch, place } = meta.asChild;
     meta.asChild = undefined;
     const { machine, definition } = run.process;
-    const data = run.isReadable ? (machine.result?.(definition, run.state) ?? run.view(NOBODY)?.data) : undefined;
+    const shown = run.view(NOBODY)?.data ?? {};
+    const data = (run.isReadable && machine.result?.(definition, run.state)) || shown;
     const undo = leftToUndo(run).map((undoing) => ({ child: row.id, ...undoing }));
     const result: ChildResult = {
       instance: row.id,
       status: row.status as ChildResult['status'],
       outcome: row.outcome,
-      data: data ?? {},
+      data,
     };
+    if (!isSameJson(data, shown)) result.isConfidential = true;
     if (undo.length > 0) result.undo = undo;
     work.changes.patch(children, { parent: row.parent, batch, place, result: JSON.stringify(result), due: 1 });
     this.#nudge(work);
@@ -140,7 +144,7 @@ export class Children implements Projection {
   }
 
   async #start(work: Work, parent: InstanceRow, above: string[], { batch, place, request }: ChildRow): Promise<void> {
-    const { process, mayRecurse, asOf, ...start }: Request = JSON.parse(request ?? '');
+    const { process, mayRecurse, language, asOf, ...start }: Request = JSON.parse(request ?? '');
     const ancestors = [...above, parent.process];
     if (!mayRecurse && ancestors.includes(process))
       throw new Refusal('invalid', `"${process}" would call itself: ${[...ancestors, process].join(' → ')}.`);
@@ -148,6 +152,8 @@ export class Children implements Projection {
       throw new Refusal('too-large', `Children may be nested ${MAX_CHILD_DEPTH} deep.`);
     const { deployments } = this.#engine;
     const current = await loadStartable(this.#engine, work, process);
+    if (language !== undefined && current.machine.language !== language)
+      throw new Refusal('invalid', `"${process}" is in another language, which "${parent.process}" cannot call.`);
     const loaded = asOf === undefined ? current : await deployments.load(work, deployments.trustedAsOf(current, asOf));
     const actor = { id: parent.initiator ?? PARENT.id, admin: false };
     const run = await beginInstance(this.#engine, work, loaded, { ...start, actor, parent: parent.id });

@@ -246,6 +246,8 @@ export type ChildResult = {
   status: Ending['status'];
   outcome: string | null;
   data: JsonObject;
+  /** Not everyone in the child could see all of its `data`. */
+  isConfidential?: true;
   undo?: Undoing[];
 };
 /** `local` is for the job's own step alone. With an `error` the work was refused, for a reason that the process may handle. */
@@ -330,6 +332,8 @@ export type Effect =
       process: string;
       each: Pick<StartInput, 'data' | 'key' | 'fromParent'>[];
       mayRecurse?: true;
+      /** The process must be in this one's language. */
+      isOfOwnLanguage?: true;
       /** What they get is hidden from some, so no version runs that a flow's owner has published since this one began. */
       isConfidential?: true;
     }
@@ -349,9 +353,18 @@ export type Effect =
 /** `isSecret` says that it rests on what is hidden from whoever acts, so a refusal names neither balance nor amount. */
 export type Drawing = { balance: string; amount: string; isSecret?: true };
 
-/** A job, a call, or what an administrator must see to because neither could be made. `child` is whose step it was. */
+/**
+ * A job, a call, what an administrator must see to because neither could be made, or an amount to give back to a balance.
+ * `child` is whose step it was.
+ */
 export type Undoing = { step: string; child?: string } & (
   | { job: Pick<JobSpec, 'type' | 'data' | 'attempts' | 'backoffMs' | 'about'> }
   | { transport: string; request: JsonObject }
   | { problem: string }
+  | { refund: Drawing }
 );
+
+/** How to undo what these children did, the last first. */
+export function undoingOfAll(results: readonly ChildResult[]): Undoing[] {
+  return results.toReversed().flatMap(({ undo = [] }) => undo);
+}

@@ -40,6 +40,26 @@ describe.runIf(hasChromium)('BPMN', () => {
     expect(scripts.filter((url) => /canvas|editor|live-diagram/.test(url))).toEqual([]);
   });
 
+  it('shows what has changed in an open task before it can be decided, and keeps what was typed', async () => {
+    const data = { item: 'Lens', value: 900 };
+    const { id, tasks: open } = await app.server.ok('lena', 'POST', '/instances', { process: 'equipment', data });
+    const page = await app.open('lena', `/tasks/${open[0].id}`, PHONE);
+    await page.getByLabel('Your decision').first().click();
+    await page.getByText('Lend it').click();
+    for (const value of [2000, 9000])
+      await app.server.ok('admin', 'POST', `/instances/${id}/data`, { data: { value } });
+    await expectText(page.getByRole('alert').filter({ hasText: 'changed while' }), /900[\s\S]*9,?000/);
+    expect(await button(page, 'Complete').count()).toBe(0);
+    await expectAccessible(page);
+    await screenshot(page, 'bpmn-task-changed');
+    await button(page, 'I have seen the changes').click();
+    await expectText(page.getByRole('region', { name: 'Details' }), /9,?000/);
+    await button(page, 'Complete').click();
+    await expect
+      .poll(() => app.server.ok('admin', 'GET', `/instances/${id}`))
+      .toMatchObject({ steps: ['hand-out'], data: { value: 9000, verdict: 'lend' } });
+  });
+
   it('shows tokens and incidents on a model with no drawing, and lets an administrator mend it', async () => {
     await app.server.deploy('stuck', {
       'p.bpmn': model(`<exclusiveGateway id="or"/>${tasks('a', 'b')}${flows('start or a?ok b end')}`, { id: 'stuck' }),

@@ -1,6 +1,6 @@
 import type { Caller, DirectoryView } from '../../kernel/directory.ts';
 import type { JsonObject } from '../../kernel/json.ts';
-import type { Input, Machine } from '../../kernel/machine.ts';
+import { type Input, type Machine, undoingOfAll } from '../../kernel/machine.ts';
 import { Refusal } from '../../kernel/refusal.ts';
 import { withoutPause } from '../../kernel/steps.ts';
 import { inZone, timestamp } from './cel/time.ts';
@@ -138,6 +138,7 @@ function take(run: CaseRun, input: Input): JsonObject | undefined {
     case 'children': {
       const { step, visit } = awaiting(run, input.key);
       if (visit && step?.kind === 'call') takeResults(run, step, visit, input);
+      else if ('results' in input) run.effects.push({ type: 'undo', work: undoingOfAll(input.results) });
       break;
     }
     case 'timer': {

@@ -3,12 +3,12 @@ import type { Caller } from '../../kernel/directory.ts';
 import type { InstanceView, Wait } from '../../kernel/machine.ts';
 import { explainWaits } from '../shared/explain-waits.ts';
 import type { Tree } from './run/run.ts';
+import { isGuarded } from './run/variables.ts';
 import type { Token } from './state.ts';
 import { waitsOfToken } from './waits.ts';
 
-/** Once a model has a form, its people see what their forms show, and no more. */
-export function seesAll({ process, state }: Tree, viewer: Caller): boolean {
-  return viewer.admin || !(process.hasForms || state.isGuarded);
+export function seesAll(tree: Tree, viewer: Caller): boolean {
+  return viewer.admin || !isGuarded(tree);
 }
 
 /** The tokens that stand on an element of the drawing. A loop shows by its instances, once it has any. */

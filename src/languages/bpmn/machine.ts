@@ -6,7 +6,7 @@ import { withoutPause } from '../../kernel/steps.ts';
 import type { TaskForm } from '../../kernel/task.ts';
 import { compileModels } from './compile.ts';
 import { diagramOf, explain, seesAll, viewOf } from './describe.ts';
-import { takeChildInput } from './elements/call-activity.ts';
+import { takeChildInput, undoChildren } from './elements/call-activity.ts';
 import { formOf, takeTaskInput } from './elements/user-task.ts';
 import { type Element, Failure, type Form, type Process } from './model.ts';
 import { schemaOfFields } from './read/forms.ts';
@@ -15,6 +15,7 @@ import { cancelChildren } from './run/cancel.ts';
 import { deliverMessage, deliverSignal, fireTimer, tryConditions } from './run/catching.ts';
 import { acceptAnswer, valuesOf } from './run/forms.ts';
 import { migrate, takeCommand } from './run/operate.ts';
+import { reissueChanged } from './run/reissue.ts';
 import { Run, Tree } from './run/run.ts';
 import { isCaught, propagate } from './run/throwing.ts';
 import { environmentOf, receive, setVariable, setVariables } from './run/variables.ts';
@@ -68,9 +69,10 @@ export const bpmnMachine: Machine<Process, State> = {
     ),
   // It moves no token, so that a suspended instance stays where it is.
   migrate: (from, to, state, context) =>
-    stepWith(to, state, { ...context, fuel: 0 }, 'same', (run) => migrate(run, from)),
+    stepWith(to, state, { ...context, fuel: 0 }, 'same', (run) => migrate(run, from), from),
   waits: (process, state) => waitsOf(new Tree(process, state)),
   result: (process, state) => new Tree(process, state).root.variables ?? {},
+  leftToUndo: (_, { undo = [] }) => undo,
 
   view: (process, state, viewer) => viewOf(new Tree(process, state), viewer),
   redact: (process, state, viewer, event) =>
@@ -118,7 +120,9 @@ function stepWith(
   context: StepContext,
   by: Caller | 'same' | undefined,
   act: (run: Run) => void,
+  from = process,
 ): Step<State> {
+  const { counter } = state;
   const run = new Run(process, state, context);
   if (by !== 'same')
     Object.assign(state, { moves: 0, user: by?.isPlayed || by?.id.startsWith('@') ? undefined : by?.id });
@@ -128,6 +132,8 @@ function stepWith(
     throw error instanceof Failure ? new Refusal('invalid', error.message) : error;
   }
   advance(run);
+  reissueChanged(run, from, counter);
+  if (run.ending && run.ending.status !== 'completed') undoChildren(run);
   run.recordVariables();
   return { state, taskDetail: run.taskDetail, effects: run.effects, events: run.events, ending: run.ending };
 }
@@ -161,7 +167,7 @@ function begin(run: Run, { actor, data, trigger, parent }: StartInput): void {
   const form = isByPerson && !(actor.isPlayed && event.form?.fields.length === 0) ? event.form : undefined;
   const given: JsonObject = form ? acceptAnswer(form, valuesOf(form, environment), data, actor, environment) : data;
   setVariables(run, root, given);
-  if (isByPerson && process.hasForms) state.given = given;
+  if (isByPerson && (process.hasForms || [...process.elements.values()].some(({ call }) => call))) state.given = given;
   // Nobody may pass for another initiator, unless they are trusted with all variables anyway.
   const mayName = !isByPerson || actor.admin || actor.isPlayed;
   if (event.initiator && !(mayName && Object.hasOwn(given, event.initiator)))

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../kernel/json.ts';
+import type { Undoing } from '../../kernel/machine.ts';
 
 /** A token goes through these in order. `before` and `after` run its listeners. */
 export type Phase = 'enter' | 'before' | 'execute' | 'waiting' | 'after' | 'complete' | 'leave';
@@ -36,6 +37,8 @@ export type Token = {
   job?: { key: string; type: string; attempts: number; backoffMs: number; headers?: JsonObject };
   task?: {
     key: string;
+    /** Its key before it was first reissued. */
+    firstKey?: string;
     title: string;
     users: string[];
     roles: string[];
@@ -88,10 +91,12 @@ export type State = {
   key?: string;
   /** Innermost first. Only an instance that a BPMN process called has them. */
   catchers?: Catcher[];
-  /** Its caller has forms, so what that passed on stays hidden here too. */
+  /** It has variables from a caller or a child with forms, which stay hidden here too. */
   isGuarded?: boolean;
   /** The guarded variables of the callers that take all of its own back. */
   guarded?: string[];
+  /** How to undo what its children have done, the latest first. */
+  undo?: Undoing[];
   /** By step, a digest of the members of its large candidate groups, as the history last listed them. */
   listed?: Record<string, string | undefined>;
 };

@@ -39,10 +39,11 @@ export function waitsOfToken(tree: Tree, token: Token): Wait[] {
   if (fault !== undefined) waits.push(alert(fault, step));
   if (child !== undefined) waits.push({ kind: 'children', key: child });
   if (task) {
-    const { key, title, users, roles, dueAt } = task;
+    const { key, firstKey, title, users, roles, dueAt } = task;
     waits.push({
       kind: 'task',
       key,
+      firstKey,
       step,
       title,
       subject: businessKey,

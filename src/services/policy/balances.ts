@@ -2,6 +2,7 @@ import { waitsOfKind } from '../../engine/instance.ts';
 import type { Projection } from '../../engine/projection.ts';
 import type { Work } from '../../engine/work.ts';
 import { Decimal } from '../../kernel/decimal.ts';
+import type { Drawing } from '../../kernel/machine.ts';
 import { Refusal } from '../../kernel/refusal.ts';
 import type { Table } from '../../storage/changes.ts';
 import type { Reader } from '../../storage/database.ts';
@@ -71,6 +72,17 @@ async function draw(work: Work, name: string, held: Decimal, spent: Decimal, isS
     throw new Refusal('invalid', message, { reason: 'balance-short', subject: name, limit: left });
   }
   work.putRow(balances, { ...row, held: held.plus(row.held).toFixed(), spent: spent.plus(row.spent).toFixed() });
+}
+
+/** A balance may have been removed since, or removed and set afresh. */
+export async function refund(work: Work, drawings: Drawing[]): Promise<void> {
+  const totals = totalsOf(drawings);
+  for (const name of [...totals.keys()].sort()) {
+    const row = await work.lockedRow(balances, name);
+    if (!row) continue;
+    const spent = Decimal.max(0, new Decimal(row.spent).minus(totals.get(name) ?? 0));
+    work.putRow(balances, { ...row, spent: spent.toFixed() });
+  }
 }
 
 /** Sets its amount, and keeps what is held and spent. Gives it as it was and as it is. */

@@ -4,9 +4,11 @@ import { InstanceRun } from '../../engine/run.ts';
 import type { Machine, Step, StepContext, Undoing, Wait } from '../../kernel/machine.ts';
 import { Refusal } from '../../kernel/refusal.ts';
 import { explainWaits } from '../../languages/shared/explain-waits.ts';
+import { refund } from './balances.ts';
 
+type Errand = Exclude<Undoing, { refund: unknown }>;
 /** `work` begins with what is being undone now. */
-type State = { format: 1; case: string; title: string; work: Undoing[]; serial: number; failure?: string };
+type State = { format: 1; case: string; title: string; work: Errand[]; serial: number; failure?: string };
 
 /** A case that has ended waits for nothing, so an instance of this machine undoes its steps, one after another. */
 const undoMachine: Machine<undefined, State> = {
@@ -58,7 +60,7 @@ function begin(before: State, { instance }: StepContext): Step<State> {
 }
 
 function waitOf({ case: own, work, serial, failure }: State): Wait {
-  const current = work[0] as Undoing;
+  const current = work[0] as Errand;
   const { step, child: undoes = own } = current;
   const key = String(serial);
   if ('job' in current)
@@ -77,22 +79,28 @@ function waitOf({ case: own, work, serial, failure }: State): Wait {
 /** Starts the undoing in the commit that ends the case. */
 export function undoProjection(engine: Engine): Projection {
   const process = engine.deployments.addBuiltIn('undo', undoMachine as Machine, undefined);
-  async function start(run: InstanceRun, work: Undoing[]): Promise<string> {
+  async function start(run: InstanceRun, all: Undoing[]): Promise<void> {
+    // Like a hold, an amount comes back at once, and does not wait for the other systems.
+    const refunds = all.filter((one) => 'refund' in one);
+    await refund(
+      run.work,
+      refunds.map((one) => one.refund),
+    );
+    if (refunds.length > 0)
+      run.note({ type: 'spending.undone', children: [...new Set(refunds.map(({ child = run.id }) => child))] });
+    const work = all.filter((one) => !('refund' in one));
+    if (work.length === 0) return;
     const title = run.view({ id: '', admin: false })?.title ?? run.row.process;
     const payload = { case: run.id, title, work };
     const undoing = InstanceRun.start(engine, run.work, process, { type: 'message', channel: 'undo', payload });
     undoing.row.parent = run.id;
     await undoing.save();
-    return undoing.id;
+    run.note({ type: 'case.undoing', steps: work.map(({ step }) => step), instance: undoing.id });
   }
   engine.startUndoing = start;
   return {
     async sync(run, _, effects) {
-      for (const effect of effects) {
-        if (effect.type !== 'undo') continue;
-        const instance = await start(run, effect.work);
-        run.note({ type: 'case.undoing', steps: effect.work.map(({ step }) => step), instance });
-      }
+      for (const effect of effects) if (effect.type === 'undo') await start(run, effect.work);
     },
   };
 }

@@ -5,7 +5,7 @@ import type { Table } from '../../storage/changes.ts';
 import { type Reader, storableText } from '../../storage/database.ts';
 import { isAdministrator } from './people.ts';
 import type { Act } from './request.ts';
-import { extrasOf, type Task } from './task.ts';
+import { extrasOf, firstIdOf, type Task } from './task.ts';
 
 type Kind = 'comment' | 'attachment';
 
@@ -25,15 +25,15 @@ type NoteRow = Note & { content: Uint8Array | null };
 const taskNotes: Table<NoteRow, 'task' | 'id'> = { name: 'task_notes', key: ['task', 'id'] };
 const COLUMNS = 'task, id, kind, author, added_at, changed_at, text, content_type';
 const MAX_NOTES = { comment: MAX_COMMENTS, attachment: MAX_ATTACHMENTS };
-/** Direction overrides could make "invoice.exe" look like a document. */
 
 /** Oldest first. */
-export function listNotes(reader: Reader, { id }: Task, kind: Kind): Promise<Note[]> {
-  return reader.all(`SELECT ${COLUMNS} FROM task_notes WHERE task = ? AND kind = ? ORDER BY id`, id, kind);
+export function listNotes(reader: Reader, { instance, spec }: Task, kind: Kind): Promise<Note[]> {
+  const sql = `SELECT ${COLUMNS} FROM task_notes WHERE task = ? AND kind = ? ORDER BY id`;
+  return reader.all(sql, firstIdOf(instance, spec), kind);
 }
 
 export async function readAttachment(reader: Reader, task: Task, id: string): Promise<Note & { content: Uint8Array }> {
-  const { content, ...note } = await readNote(reader, task.id, id, 'attachment', '*');
+  const { content, ...note } = await readNote(reader, firstIdOf(task.instance, task.spec), id, 'attachment', '*');
   return { ...note, content: content ?? new Uint8Array() };
 }
 
@@ -72,12 +72,12 @@ export async function deleteNote(act: Act, kind: Kind): Promise<void> {
 }
 
 function add(act: Act, note: Pick<NoteRow, 'kind' | 'text' | 'content_type' | 'content'>): void {
-  const { run, request } = act;
+  const { run, spec, request } = act;
   const { now, changes } = run.work;
   count(act, note.kind, 1);
   request.note = run.engine.newId(now);
-  const about = { task: request.id, id: request.note, author: request.actor.id, added_at: now, changed_at: now };
-  changes.put(taskNotes, { ...about, ...note });
+  const about = { id: request.note, author: request.actor.id, added_at: now, changed_at: now };
+  changes.put(taskNotes, { task: firstIdOf(run.id, spec), ...about, ...note });
 }
 
 function count({ task }: Act, kind: Kind, change: number): void {
@@ -98,8 +98,8 @@ function commentText({ request: { text = '' } }: Act): string {
   });
 }
 
-function noteOf({ run, request }: Act, kind: Kind): Promise<Note> {
-  return readNote(run.work, request.id, request.note ?? '', kind, COLUMNS);
+function noteOf({ run, spec, request }: Act, kind: Kind): Promise<Note> {
+  return readNote(run.work, firstIdOf(run.id, spec), request.note ?? '', kind, COLUMNS);
 }
 
 async function readNote(reader: Reader, task: string, id: string, kind: Kind, columns: string): Promise<NoteRow> {

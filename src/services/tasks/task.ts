@@ -18,16 +18,21 @@ export type Progress = {
   extras?: Extras;
 };
 
+/** The `data` of a completion to come, who saved it, and the task's values that it changes. */
+export type SavedOutput = { by: string; data: JsonObject; base?: JsonObject };
+
 /** What most tasks never have. */
 type Extras = {
   priority?: number;
   /** Underneath, the task keeps the state that it will resume in. */
   suspension?: { until?: number };
-  /** The `data` of a completion to come, who saved it, and for a case's task the values that it changes. */
-  saved?: { by: string; data: JsonObject; base?: JsonObject };
+  saved?: SavedOutput;
   fault?: TaskFault;
   /** Who saved the fault. */
   faultBy?: string;
+  /** What its other holders have saved, until it is theirs again. */
+  outputsSetAside?: SavedOutput[];
+  faultsSetAside?: { by?: string; fault: TaskFault }[];
   comments?: number;
   attachments?: number;
   /** The recipients who are done with a notification. */
@@ -60,6 +65,11 @@ export type Task = Progress & {
   changedAt: number;
   reissuedAs?: string;
 };
+
+/** The id that it had before it was first reissued, under which its comments and attachments are kept. */
+export function firstIdOf(instance: string, { key, firstKey = key }: TaskSpec): string {
+  return taskIdOf(instance, firstKey);
+}
 
 /** An open task's entry in its instance's meta. The `tasks` and `worklists` tables are written from it. */
 export type OpenTask = Progress & {

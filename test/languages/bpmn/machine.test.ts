@@ -390,6 +390,34 @@ describe('what a person reads and sets', () => {
   });
 });
 
+describe('a task is reissued', () => {
+  const keysOf = (run) => run.waits('task').map(({ key }) => key);
+  const beside = (task) =>
+    `<parallelGateway id="fork"/>${task}<serviceTask id="price" c:class="Price"/>${flows('start fork judge', 'fork price')}`;
+  const withField = `<userTask id="judge">${extension('<c:formData><c:formField id="amount" type="long"/></c:formData>')}</userTask>`;
+
+  test.each([
+    ['a field that it would set', withField, { amount: 1 }, { amount: 2 }, true],
+    ['an empty field', withField, {}, { amount: 2 }, true],
+    ['no field of its form', withField, { other: 1 }, { other: 2 }, false],
+    ['a variable that it shows with no form', tasks('judge'), { amount: 1 }, { amount: 2 }, true],
+    ['nothing that it showed with no form', tasks('judge'), { amount: 1 }, { amount: 1, other: 2 }, false],
+  ])('or not, when a worker changes %s', (_, task, before, data, isReissued) => {
+    const run = play(1, beside(task), before);
+    const [key] = keysOf(run);
+    expect(run.finish({ data }).waits('task')[0].firstKey).toBe(isReissued ? key : undefined);
+  });
+
+  test.each([
+    ['a form', withField.replace('</userTask>', `${instances(3)}</userTask>`)],
+    ['no form', `<userTask id="judge">${instances(3)}</userTask>`],
+  ])('for no answer of another instance of it, with %s', (_, task) => {
+    const run = play(1, `${task}${flows('start judge')}`, { amount: 1 });
+    const keys = keysOf(run);
+    expect(keysOf(run.complete('judge', { amount: 2 }))).toEqual(keys.slice(1));
+  });
+});
+
 test('a completion records who was in the candidate groups, and a long list only once', () => {
   const run = play(
     100,

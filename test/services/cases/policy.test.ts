@@ -198,6 +198,40 @@ describe.each(dialects())('on %s', (dialect) => {
     expect(seen.splice(0).map(({ line }) => line)).toEqual(['DELETE /v1/late']);
   });
 
+  test.each([
+    ['rejected', (parent) => desk.act('b', parent, 'reject'), 0],
+    ['withdrawn', (parent) => desk.server.ok('me', 'POST', `${parent}/withdraw`, {}), 0],
+    ['terminated', (parent) => admin('POST', `${parent}/terminate`), 0],
+    ['approved', (parent) => desk.act('b', parent), 0.3],
+  ])('what a grandchild spent stands or falls with a case that is %s', async (name, end, spent) => {
+    await admin('PUT', `/balances/${name}`, { amount: 1 });
+    const child = await desk.deploy(call(await desk.deploy(one(), holding(name))));
+    const steps = { ...call(child, { forward: { yes: 'last' } }), last: stepBy('b') };
+    const parent = await desk.start(await desk.deploy(steps), { amount: 0.3 });
+    const below = async (request) => {
+      await expect.poll(() => childrenOf(request)).toHaveLength(1);
+      return `/instances/${(await childrenOf(request))[0].id}`;
+    };
+    await desk.act('a', await below(await below(parent)));
+    await expect.poll(() => desk.owners(parent)).toEqual(['b']);
+    expect(await admin('GET', `/balances/${name}`)).toMatchObject({ held: 0, spent: 0.3 });
+    await end(parent);
+    expect(await admin('GET', `/balances/${name}`)).toMatchObject({ held: 0, spent });
+    expect([(await childrenOf(parent)).length, await verified(parent)]).toEqual([1, []]);
+  });
+
+  test('a child gives back what it spent when its parent ends before its sibling does', async () => {
+    await admin('PUT', '/balances/shared', { amount: 5 });
+    const flow = await desk.deploy(one(), holding('shared'));
+    const sub = { call: { flow, each: '[1, 2]', with: { amount: 'item' }, into: 'all' }, forward: { done: 'yes' } };
+    const form = { properties: { all: { type: 'array' } } };
+    const parent = await desk.start(await desk.deploy({ sub }, { form, outcomes: ['yes'] }), {});
+    await expect.poll(() => childrenOf(parent)).toHaveLength(2);
+    await desk.act('a', `/instances/${(await childrenOf(parent))[0].id}`);
+    await admin('POST', `${parent}/terminate`);
+    await expect.poll(() => admin('GET', '/balances/shared')).toMatchObject({ held: 0, spent: 0 });
+  });
+
   test('flows that would call each other are refused, across packages', async () => {
     await desk.deploy(call('loop-b'), { flow: 'loop-a' });
     await expect(desk.deploy(call('loop-a'), { flow: 'loop-b' })).rejects.toThrow('loop-b → loop-a → loop-b');

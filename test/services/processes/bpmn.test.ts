@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { BasicAuthInterceptor, Client, Variables } from 'camunda-external-task-client-js';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { verifyDossier } from '../../../src/services/cases/verify.ts';
+import { flowFile, stepBy } from '../../languages/approval/office.ts';
 import { boundary, el, extension, flows, model, ORDER, tasks, timer } from '../../languages/bpmn/models.ts';
 import { ADMIN_TOKEN } from '../../support/client.ts';
 import { dialects, newStorage } from '../../support/databases.ts';
@@ -210,6 +211,102 @@ describe.each(dialects())('BPMN on %s', (dialect) => {
     await expect.poll(async () => (await read(id)).steps, PATIENTLY).toEqual(['mend']);
     expect(await server.list('ann', `/instances?parent=${id}`)).toMatchObject([{ status: 'faulted', outcome: 'x' }]);
     expect(JSON.stringify(await server.list('ann', `/instances?parent=${id}`))).not.toContain('SECRET');
+  });
+
+  const READS_AMOUNT = extension(
+    `<c:formData><c:formField id="amount" type="long"><c:validation><c:constraint name="readonly"/></c:validation></c:formField>
+    <c:formField id="note" type="string"/></c:formData>`,
+  );
+
+  test('a task whose values have changed is reissued with all that it had, and its old id decides nothing', async () => {
+    await deploy(
+      'judge',
+      `<userTask id="judge" c:candidateGroups="clerks">${READS_AMOUNT}</userTask>${flows('start judge end')}`,
+    );
+    const { id, tasks: open } = await start('judge', { amount: 5 });
+    const first = `/tasks/${open[0].id}`;
+    const set = async (data) => (await server.ok('admin', 'POST', `/instances/${id}/data`, { data })).tasks[0].id;
+    await server.ok('bob', 'POST', `${first}/claim`, {});
+    await server.ok('bob', 'POST', `${first}/delegate`, { to: 'ada' });
+    const comment = await server.ok('ada', 'POST', `${first}/comments`, { text: 'Asked' });
+    await server.ok('ada', 'PUT', `${first}/output`, { data: { amount: 5, note: 'Fine' } });
+    expect(await set({ amount: 5, unshown: 1 })).toBe(open[0].id);
+
+    const second = await set({ amount: 50 });
+    expect(await status('ada', 'POST', `${first}/complete`, {})).toBe(409);
+    expect(await server.ok('ada', 'GET', first)).toMatchObject({ reissuedAs: second, data: { amount: 5 } });
+    const last = `/tasks/${await set({ amount: 500 })}`;
+    expect(await server.ok('ada', 'GET', last)).toMatchObject({ owner: 'ada', firstId: open[0].id });
+    await server.ok('ada', 'PUT', `${last}/comments/${comment.id}`, { text: 'Answered' });
+    expect(await server.list('ada', `${last}/comments`)).toMatchObject([{ text: 'Answered' }]);
+    await server.ok('ada', 'POST', `${last}/complete`, {});
+    expect((await read(id)).data).toMatchObject({ amount: 500, note: 'Fine' });
+  });
+
+  test.each([
+    ['its end', 'start look end'],
+    ['an error', 'start look bad'],
+  ])("what a child's forms hide stays hidden in a caller that takes it back at %s", async (_, path) => {
+    const child = `<userTask id="look" c:assignee="bob">${READS_AMOUNT}</userTask>
+      <endEvent id="bad"><errorEventDefinition errorRef="ex"/></endEvent>${flows(path)}`;
+    await deploy(
+      'open',
+      `<callActivity id="call" calledElement="closed">${extension('<c:out source="note" target="said"/>')}</callActivity>
+      ${tasks('next')}${boundary('no', 'call', '<errorEventDefinition/>')}${flows('start call next', 'no next')}`,
+      '',
+      { 'c.bpmn': model(child, { id: 'closed' }) },
+    );
+    const { id } = await start('open', { own: 1 });
+    await expect.poll(() => server.list('bob', '/tasks?process=closed'), PATIENTLY).toHaveLength(1);
+    const [task] = await server.list('bob', '/tasks?process=closed');
+    await server.ok('bob', 'POST', `/tasks/${task.id}/complete`, { data: { note: 'SECRET' } });
+    await expect.poll(async () => (await read(id)).data.said, PATIENTLY).toBe('SECRET');
+    expect((await read(id, 'ann')).data).toEqual({ own: 1 });
+    for (const route of ['history', 'dossier'])
+      expect((await server.call('ann', 'GET', `/instances/${id}/${route}`)).text).not.toContain('SECRET');
+  });
+
+  test('a flow gives back nothing that it hides, and is undone when its caller is terminated, however far up', async () => {
+    await server.ok('admin', 'PUT', '/balances/pot', { amount: 10 });
+    const flow = flowFile(
+      { one: stepBy('clerks', 'yes', { mode: 'any', edit: ['secret'], undo: { service: { type: 'cancel' } } }) },
+      { flow: 'spend', hideFromInitiator: ['secret'], holds: [{ balance: "'pot'", amount: '3', spendOn: ['yes'] }] },
+    );
+    const calling = (process, then) =>
+      `<callActivity id="call" calledElement="${process}">${extension('<c:out variables="all"/>')}</callActivity>
+      ${tasks('next')}${flows(`start call ${then}`)}`;
+    await deploy('top', calling('middle', 'next end'), '', {
+      'm.bpmn': model(calling('spend', 'end'), { id: 'middle' }),
+      's.flow.yaml': JSON.stringify(flow),
+    });
+    const spent = async () => (await server.ok('admin', 'GET', '/balances/pot')).spent;
+    async function approved() {
+      const { id } = await start('top');
+      await expect.poll(() => server.list('bob', '/tasks?list=claimable&process=spend'), PATIENTLY).toHaveLength(1);
+      const [task] = await server.list('bob', '/tasks?list=claimable&process=spend');
+      await server.ok('bob', 'POST', `/tasks/${task.id}/complete`, { action: 'approve', data: { secret: 'SECRET' } });
+      await expect.poll(async () => (await read(id)).steps, PATIENTLY).toEqual(['next']);
+      return read(id);
+    }
+    const [kept, dropped] = [await approved(), await approved()];
+    expect([kept.data, await spent()]).toEqual([{ outcome: 'yes' }, 6]);
+    await server.ok('ada', 'POST', `/tasks/${kept.tasks[0].id}/complete`, {});
+    await server.ok('admin', 'POST', `/instances/${dropped.id}/terminate`, {});
+    const undoing = async ({ id }) =>
+      (await server.list('admin', `/instances?parent=${id}`)).flatMap(({ steps }) => steps);
+    expect([await undoing(kept), await undoing(dropped), await spent()]).toEqual([[], ['one'], 3]);
+  });
+
+  test('a flow starts no BPMN process, which would keep neither its secrets nor its exclusions', async () => {
+    const sub = { call: { flow: 'loose', with: { amount: 'data.amount' } }, forward: { yes: 'yes' } };
+    await deploy('loose', `<userTask id="judge" c:assignee="ann"/>${flows('start judge end')}`, '', {
+      'f.flow.yaml': JSON.stringify(flowFile({ sub }, { flow: 'strict', outcomes: ['yes'] })),
+    });
+    const { id } = await start('strict', { amount: 1 });
+    await expect
+      .poll(() => server.list('admin', `/incidents?instance=${id}`), { timeout: 5000 })
+      .toMatchObject([{ message: expect.stringContaining('is in another language') }]);
+    expect(await server.list('admin', `/instances?parent=${id}`)).toEqual([]);
   });
 
   test('nothing is lost or doubled when the server is killed in mid-work', { timeout: 90_000 }, async () => {

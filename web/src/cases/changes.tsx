@@ -66,15 +66,21 @@ export function OwnChanges({ schema, edits: { sent, discard } }: { schema: Schem
 type MeanwhileProps = { before: Case; now: Case; wasRefused: boolean; onSeen: () => void };
 
 export function ChangedMeanwhile({ before, now, wasRefused, onSeen }: MeanwhileProps): ReactNode {
-  const t = useText();
-  const alert = useRef<HTMLDivElement>(null);
-  useEffect(() => void alert.current?.scrollIntoView({ block: 'center' }), []);
   const notIn = ({ attachments }: Case, { id }: Attachment): boolean => !attachments.some((file) => file.id === id);
   const changes = {
     fields: changesBetween(before.instance.data, now.instance.data),
     added: now.attachments.filter((file) => notIn(before, file)),
     removed: before.attachments.filter((file) => notIn(now, file)),
   };
+  return <StaleAlert {...{ changes, wasRefused, onSeen }} schema={now.form.schema} />;
+}
+
+type StaleProps = Pick<MeanwhileProps, 'wasRefused' | 'onSeen'> & { changes: Changes; schema: Schema };
+
+export function StaleAlert({ changes, schema, wasRefused, onSeen }: StaleProps): ReactNode {
+  const t = useText();
+  const alert = useRef<HTMLDivElement>(null);
+  useEffect(() => void alert.current?.scrollIntoView({ block: 'center' }), []);
   return (
     <Alert ref={alert} color="orange" icon={<FileDiff />} title={t('stale.title')} styles={{ body: { minWidth: 0 } }}>
       <Stack gap="sm">
@@ -82,7 +88,7 @@ export function ChangedMeanwhile({ before, now, wasRefused, onSeen }: MeanwhileP
           {wasRefused && `${t('stale.refused')} `}
           {t(isNothing(changes) ? 'stale.unseen' : 'stale.hint')}
         </Text>
-        {!isNothing(changes) && <ChangeList changes={changes} schema={now.form.schema} />}
+        {!isNothing(changes) && <ChangeList changes={changes} schema={schema} />}
         <Button color="orange" size="xs" style={{ alignSelf: 'start' }} onClick={onSeen}>
           {t('stale.seen')}
         </Button>

@@ -52,6 +52,7 @@ const events = {
   'decision.made': 'The decision “{{subject}}” was applied',
   'case.recomputed': 'The computed fields were worked out again',
   'case.undoing': 'What earlier steps did is being undone',
+  'spending.undone': 'What its child cases spent of a balance was given back',
   'step.undone': 'The step was undone',
   'service.completed': 'A program finished with “{{action}}”',
 };
@@ -134,6 +135,7 @@ export const { useText } = defineTexts(
       'decision.made': '已执行决策“{{subject}}”',
       'case.recomputed': '计算字段已重新计算',
       'case.undoing': '正在撤销之前环节的操作',
+      'spending.undone': '子申请已使用的额度已退回',
       'step.undone': '此环节已撤销',
       'service.completed': '程序已完成：{{action}}',
     },

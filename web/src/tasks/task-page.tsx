@@ -20,6 +20,7 @@ import { Notes } from './notes.tsx';
 import type { Detail, OpenTask } from './open-task.ts';
 import { useText as useOperationText } from './operation-texts.ts';
 import { hasOperations, Operations } from './operations.tsx';
+import { Reissued } from './reissued.tsx';
 import { useText } from './texts.ts';
 import { useDecision } from './use-decision.ts';
 import { useTask } from './use-task.ts';
@@ -35,7 +36,7 @@ export default function TaskPage({ id }: { id: string }): ReactNode {
         task.inCase ? (
           <Redirect to={`/cases/${task.instance}?task=${id}`} replace />
         ) : (
-          <LoneTask task={task} isHidden={hasStatus(query.error, 404)} />
+          <LoneTask key={id} task={task} isHidden={hasStatus(query.error, 404)} />
         )
       }
     </Loaded>
@@ -46,7 +47,7 @@ export default function TaskPage({ id }: { id: string }): ReactNode {
 function LoneTask({ task, isHidden }: { task: Shown; isHidden: boolean }): ReactNode {
   const t = useText();
   const { title, subject, definition, operations } = task;
-  const draft = useDraft(task.id);
+  const draft = useDraft(task.firstId ?? task.id);
   const decision = useDecision(subject ?? title, draft);
   const isMine = 'form' in task && !isHidden && operations.includes('complete');
   const kind = definition ? subject && title : humanize(task.processTitle);
@@ -129,6 +130,7 @@ type StandingProps = { task: Shown; isHidden: boolean; draft: Draft; wasRefused:
 function Standing({ task, isHidden, draft, wasRefused }: StandingProps): ReactNode {
   const t = useOperationText();
   const { state, kind, instance, id, operations } = task;
+  if (task.reissuedAs && !isHidden) return <Reissued {...{ task, wasRefused }} />;
   let notice: ReactNode = <GoneNotice {...{ instance, id, wasRefused }} />;
   if (!isHidden && state === 'SUSPENDED') notice = <Alert color="orange">{t('onHold')}</Alert>;
   if (!isHidden && (state === 'CREATED' || state === 'READY'))

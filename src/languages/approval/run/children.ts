@@ -34,7 +34,15 @@ export function startChildren(run: CaseRun, step: CallStep, visit: Visit): void 
   if (!each?.length) return;
   visit.job = nextKey(run);
   const isConfidential = secretInputsOf(run.flow, step, run.flow.hidden).length > 0 || undefined;
-  run.effects.push({ type: 'children', key: visit.job, process: step.flow, each, isConfidential });
+  // Only a flow ends with an outcome, and keeps to the initiator's exclusion and to what is hidden from them.
+  run.effects.push({
+    type: 'children',
+    key: visit.job,
+    process: step.flow,
+    each,
+    isConfidential,
+    isOfOwnLanguage: true,
+  });
   run.events.push({ type: 'children.started', step: step.name, flow: step.flow, count: each.length });
 }
 

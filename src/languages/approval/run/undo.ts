@@ -1,4 +1,4 @@
-import type { ChildResult, Effect, Undoing } from '../../../kernel/machine.ts';
+import type { ChildResult, Drawing, Effect, Undoing } from '../../../kernel/machine.ts';
 import { without } from '../../shared/case-data/content.ts';
 import { HTTP_TRANSPORT } from '../../shared/http.ts';
 import { type Flow, type FlowStep, grantedOutcomes, type Undo } from '../flow.ts';
@@ -28,9 +28,19 @@ export function inheritUndo(run: CaseRun, step: FlowStep, results: ChildResult[]
   run.state.undo = [...(run.state.undo ?? []), ...inherited.map((work) => ({ key, on, work }))];
 }
 
-export function leftToUndo(flow: Flow, { outcome, undo = [] }: CaseState): Undoing[] {
+export function leftToUndo(flow: Flow, state: CaseState): Undoing[] {
+  const { outcome, undo = [] } = state;
   if (outcome === undefined || !grantedOutcomes(flow).includes(outcome)) return [];
-  return undo.flatMap(({ on, work }) => (on.includes(outcome) ? [] : work)).reverse();
+  return [
+    ...spentBy(state).map((refund) => ({ step: outcome, refund })),
+    ...undo.flatMap(({ on, work }) => (on.includes(outcome) ? [] : work)).reverse(),
+  ];
+}
+
+function spentBy({ outcome, holds = [] }: CaseState): Drawing[] {
+  return holds.flatMap(({ spendOn, ...drawing }) =>
+    outcome !== undefined && spendOn.includes(outcome) ? drawing : [],
+  );
 }
 
 export function forgetUndo({ state }: Scene, visit: Visit): void {
@@ -53,11 +63,11 @@ function undoingOf(scene: Scene, step: FlowStep, { job, call }: Undo): Undoing {
 }
 
 /** What the end of a case brings about outside it: spending its holds, and undoing its steps, the last first. */
-export function effectsOfEnd({ state: { outcome, holds = [], undo = [] } }: Scene): Effect[] {
-  const spent = holds.filter(({ spendOn }) => outcome !== undefined && spendOn.includes(outcome));
+export function effectsOfEnd({ state }: Scene): Effect[] {
+  const { outcome, undo = [] } = state;
   const work = undo.flatMap(({ on, work }) => (outcome === undefined || on.includes(outcome) ? work : [])).reverse();
   return [
-    ...spent.map(({ spendOn, ...drawing }) => ({ type: 'spend' as const, ...drawing })),
+    ...spentBy(state).map((drawing) => ({ type: 'spend' as const, ...drawing })),
     ...(work.length > 0 ? [{ type: 'undo' as const, work }] : []),
   ];
 }

@@ -19,7 +19,11 @@ export function takeCommand(run: Run, { name, actor, args }: Input & { type: 'co
     const data = isJsonObject(args.data) ? args.data : {};
     setVariables(run, run.root, data);
     run.recordVariables({ actor: actor.id });
-    for (const { task } of run.tokens) if (task?.pinned) task.pinned = without(task.pinned, Object.keys(data));
+    for (const token of run.tokens) {
+      if (!token.task?.pinned) continue;
+      run.keepEarlier(token);
+      token.task.pinned = without(token.task.pinned, Object.keys(data));
+    }
     return;
   }
   const [from, to] = [args.from, args.to].map((id) => (typeof id === 'string' ? elementNamed(run, id) : undefined));
@@ -99,7 +103,10 @@ export function migrate(run: Run, from: Process): void {
     token.completed?.forEach(requireUndoable);
     if (token.startAt && token.phase !== 'waiting') requireSame(token.startAt);
     if (token.phase === 'enter' || token.phase === 'leave' || token.isSnapshot) continue;
-    if (token.task) token.task.hidden = element.form && hiddenFields(element.form, environmentOf(run, token));
+    if (token.task) {
+      run.keepEarlier(token);
+      token.task.hidden = element.form && hiddenFields(element.form, environmentOf(run, token));
+    }
     const kept = token.subscriptions ?? [];
     const own =
       element.kind === 'eventBasedGateway'

@@ -68,6 +68,10 @@ export class Run extends Tree {
   taskDetail?: JsonObject;
   /** Those that conditional events have not yet seen. */
   readonly changes: VariableChange[] = [];
+  /** By id, the tokens whose variables this step has set, as they were before it. */
+  readonly earlier: Record<number, Token> = {};
+  /** The element of the task that this step has completed. */
+  answered?: string;
   /** What has changed in the process's own scope since the history last said. */
   readonly #unrecorded = new Map<string, Json | undefined>();
   readonly #children = new Map<number | undefined, Set<Token>>();
@@ -135,6 +139,11 @@ export class Run extends Tree {
     this.#children.get(token.parent)?.delete(token);
     this.#children.delete(token.id);
     this.#size--;
+  }
+
+  /** Call it before changing anything that a task shows. */
+  keepEarlier(token: Token): void {
+    this.earlier[token.id] ??= { ...token, variables: { ...token.variables }, task: token.task && { ...token.task } };
   }
 
   note(event: HistoryEvent): void {

@@ -5,6 +5,7 @@ import type { Catcher, Token } from '../state.ts';
 import { cancelChildren } from './cancel.ts';
 import { trigger } from './catching.ts';
 import type { Run } from './run.ts';
+import { isGuarded } from './variables.ts';
 
 export type Thrown = { type: Catcher['type']; code: string; message?: string };
 
@@ -56,7 +57,8 @@ export function propagate(run: Run, from: Token, thrown: Thrown, data: JsonObjec
     trigger(run, handler.token, handler.event, { ...data, ...told });
   } else if (run.state.catchers) {
     // Even if nothing catches it, its callers take their outputs, as in Operaton.
-    run.effects.push({ type: 'report', report: { ...thrown, variables: { ...run.root.variables, ...data } } });
+    const variables = { ...run.root.variables, ...data };
+    run.effects.push({ type: 'report', report: { ...thrown, variables, isConfidential: isGuarded(run) || undefined } });
     if (above?.interrupts) {
       cancelChildren(run, run.root);
       run.ending = { status: thrown.type === 'error' ? 'faulted' : 'terminated', outcome: thrown.code };

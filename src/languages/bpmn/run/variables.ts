@@ -38,6 +38,11 @@ export function offeredFrom(tree: Tree, token: Token, hidden: readonly string[] 
   return offered;
 }
 
+/** Once a model has a form, its people see what their forms show, and no more. */
+export function isGuarded({ process, state }: Tree): boolean {
+  return process.hasForms || state.isGuarded === true;
+}
+
 export function guardedIn({ process, state }: Tree): Set<string> {
   return new Set([...process.guarded, ...(state.guarded ?? [])]);
 }
@@ -46,6 +51,8 @@ export function guardedIn({ process, state }: Tree): Set<string> {
 export function setVariable(run: Run, token: Token, name: string, value: Json | undefined, isLocal = false): void {
   if (name === '__proto__') throw new Failure('A variable cannot be named "__proto__".');
   const scope = isLocal ? token : (holderOf(run, token, name) ?? run.root);
+  // A loop's own counts are no part of what its people decide on.
+  if (!(isLocal && scope.loop)) run.keepEarlier(scope);
   scope.variables ??= {};
   const change = value === undefined ? 'delete' : Object.hasOwn(scope.variables, name) ? 'update' : 'create';
   if (value === undefined) delete scope.variables[name];

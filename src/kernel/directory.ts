@@ -40,6 +40,8 @@ export interface DirectoryView {
   /** In their numbered order, inactive people included. Undefined for a role that does not exist. */
   members(role: string): readonly string[] | undefined;
   rolesOf(person: string): readonly string[];
+  /** Other accounts with this one's id in other letters, or its address. Only a database from 0.1.0 has any. */
+  twinsOf?(person: string): readonly string[];
   /** The ids of the active ones. */
   administrators?(): readonly string[];
   /** For hints about a misspelt role. */

@@ -826,6 +826,14 @@ export interface Api {
                  * Those whose substitute they are, now or later.
                  */
                 covered: string[];
+                /**
+                 * The tokens that they made for others, which would stop.
+                 */
+                tokens: {
+                  id: string;
+                  user: string;
+                  label?: string;
+                }[];
               };
             };
           };
@@ -1313,6 +1321,10 @@ export interface Api {
                 issuedBy?: string;
                 createdAt: string;
                 expiresAt?: string;
+                /**
+                 * Someone who could have kept it is no longer an active administrator.
+                 */
+                stopped?: true;
                 token: string;
               };
             };
@@ -7301,6 +7313,10 @@ export interface Token {
   issuedBy?: string;
   createdAt: string;
   expiresAt?: string;
+  /**
+   * Someone who could have kept it is no longer an active administrator.
+   */
+  stopped?: true;
 }
 export interface AccessNotice {
   id: string;
@@ -7632,6 +7648,10 @@ export interface Task {
    */
   reissuedAs?: string;
   /**
+   * The id that it had before it was first reissued.
+   */
+  firstId?: string;
+  /**
    * The action with which it was completed.
    */
   action?: string;
@@ -7705,6 +7725,10 @@ export interface TaskDetail {
    * The task that took its place, after its case changed.
    */
   reissuedAs?: string;
+  /**
+   * The id that it had before it was first reissued.
+   */
+  firstId?: string;
   /**
    * The action with which it was completed.
    */

@@ -87,6 +87,11 @@ export class Directory implements DirectoryView {
     return this.#activeByAddress().get(folded(address)) ?? [];
   }
 
+  twinsOf(id: string): readonly string[] {
+    const accounts = [...this.withId(id), ...this.withAddress(this.person(id)?.email ?? '')];
+    return accounts.flatMap((account) => (account.id === id ? [] : account.id));
+  }
+
   /** The stored spelling of an id that someone has typed. One that is nobody's comes back as it is. */
   idOf(typed: string): string {
     if (this.people.get(typed)) return typed;

@@ -5,11 +5,13 @@ import { Refusal } from '../../kernel/refusal.ts';
 import { didYouMean } from '../../kernel/suggest.ts';
 import { LOWEST_PRIORITY, type People, type TaskOperation } from '../../kernel/task.ts';
 import { absenceOf } from '../../languages/shared/people/substitutes.ts';
+import { twinRefusal } from '../../languages/shared/people/votes.ts';
 import { editsCase, rebase } from './edits.ts';
 import { addAttachment, addComment, deleteNote, updateComment } from './notes.ts';
 import { isAdministrator, isDelegatee, isExcluded, mayHold } from './people.ts';
 import type { Act } from './request.ts';
-import { extrasOf, type OpenTask } from './task.ts';
+import { restoreSaved, saveFault, saveOutput } from './saved.ts';
+import { extrasOf, type OpenTask, openTasksOf } from './task.ts';
 
 /** What each operation checks and changes, beyond the state that the life cycle gives it. */
 export const CHANGES: Partial<Record<TaskOperation, (act: Act) => void | Promise<void>>> = {
@@ -54,21 +56,11 @@ export const CHANGES: Partial<Record<TaskOperation, (act: Act) => void | Promise
     const before = task.extras?.saved?.by === actor.id ? task.extras.saved.data.output : undefined;
     const merges = keepsOtherParts && isJsonObject(before) && isJsonObject(data.output);
     const saved = merges ? { output: Object.assign({}, before, data.output) } : data;
-    extrasOf(task).saved = {
-      by: actor.id,
-      data: withinLimit(saved),
-      base: editsCase(spec) ? sameFields(spec.data, saved) : undefined,
-    };
+    saveOutput(task, actor.id, { by: actor.id, data: withinLimit(saved), base: sameFields(spec.data, saved) });
   },
-  deleteOutput({ task }) {
-    extrasOf(task).saved = undefined;
-  },
-  setFault({ task, request }) {
-    Object.assign(extrasOf(task), { fault: withinLimit(request.fault), faultBy: request.actor.id });
-  },
-  deleteFault({ task }) {
-    extrasOf(task).fault = undefined;
-  },
+  deleteOutput: ({ task, request }) => saveOutput(task, request.actor.id, undefined),
+  setFault: ({ task, request }) => saveFault(task, request.actor.id, withinLimit(request.fault)),
+  deleteFault: ({ task, request }) => saveFault(task, request.actor.id, undefined),
   addComment,
   updateComment,
   deleteComment: (act) => deleteNote(act, 'comment'),
@@ -100,12 +92,24 @@ function complete(act: Act): void {
     const hint = action ? didYouMean(action, spec.actions) : '';
     throw new Refusal('invalid', `${problem}. It has: ${spec.actions.join(', ')}.${hint}`);
   }
+  requireNoTwin(act);
+  // A task on offer is claimed only now.
+  restoreSaved(task, actor.id);
   const saved = ownSaved(act);
   // A task is reissued when its case changes, and what was saved before that must not undo the change.
   request.data =
     dataOf(act) ?? (saved && spec.firstKey ? rebase(saved.data, saved.base ?? {}, copyJson(spec.data)) : saved?.data);
   if (task.extras) Object.assign(task.extras, { saved: undefined, fault: undefined });
   own(act, actor.id);
+}
+
+/** An exclusion also bars the person's other accounts. Of twins who each hold a task of one step, the first may decide. */
+function requireNoTwin({ run, spec, request: { actor } }: Act): void {
+  const { directory } = run.engine;
+  const isStillAsked = (twin: string): boolean =>
+    [...openTasksOf(run).values()].some(({ step, owner }) => step === spec.step && owner === twin);
+  const twin = directory.twinsOf?.(actor.id).find((one) => isExcluded(spec, one, directory) && !isStillAsked(one));
+  if (twin !== undefined) throw twinRefusal(actor.id, twin);
 }
 
 /** Nobody signs what an earlier owner saved without sending it themselves. */

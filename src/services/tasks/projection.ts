@@ -11,6 +11,7 @@ import { assign, handTo } from './assignment.ts';
 import { sendNotification } from './notifications.ts';
 import { isExcluded } from './people.ts';
 import { jsonOrNull, listedWords, openRowOf, overseersLists } from './rows.ts';
+import { restoreSaved } from './saved.ts';
 import { SettledTasks } from './settled.ts';
 import {
   editable,
@@ -38,7 +39,7 @@ export const taskProjection: Projection = {
       let own = known && settled?.waitsOf(known, spec);
       if (!own) {
         const task = known ? editable(known) : (replaced.get(spec.key) ?? newTask(run, spec));
-        own = settle(run, spec, task, !known);
+        own = settle(run, spec, task, !known, replaced.has(spec.key));
         // An entry that has not changed stays, and with it its page.
         const entry = known && (task === known || JSON.stringify(task) === JSON.stringify(known)) ? known : task;
         open.set(spec.key, entry);
@@ -87,11 +88,12 @@ function newTask({ work }: InstanceRun, { step }: TaskSpec): OpenTask {
 }
 
 /** Brings a task's entry and rows in line with its spec, and gives what could change them. */
-function settle(run: InstanceRun, spec: TaskSpec, task: OpenTask, isNew: boolean): Wait[] {
+function settle(run: InstanceRun, spec: TaskSpec, task: OpenTask, isNew: boolean, isReissued: boolean): Wait[] {
   task.firstKey = spec.firstKey;
   const previousOwner = task.owner;
-  const waits = spec.owner === undefined ? assign(task, spec, isNew, run.context) : [];
+  const waits = spec.owner === undefined ? assign(task, spec, isNew && !isReissued, run.context) : [];
   if (spec.owner !== undefined && spec.owner !== task.owner) handTo(task, spec.owner);
+  restoreSaved(task, task.owner);
   if (isNew || task.owner !== previousOwner) {
     const type = isNew ? 'task.created' : 'task.reassigned';
     run.note({ type, task: taskIdOf(run.id, spec.key), step: spec.step, owner: task.owner });

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { flowFile, stepBy } from '../../languages/approval/office.ts';
 import { TestServer } from '../../support/server.ts';
 import { storePeople } from '../../support/stored-people.ts';
 
@@ -99,4 +100,25 @@ test('stored conflicts are listed, block no other change, and go once mended', a
   await put('up');
   expect(await conflicts()).toEqual([]);
   expect((await put('TWIN', { active: true })).status).toBe(409);
+});
+
+test.each([
+  ['id', 'lee', 'LEE', undefined],
+  ['address', 'sam', 'samuel', 'sam@example.org'],
+])('stored twins with one %s cast one vote, and none on their own request', async (flow, one, other, email) => {
+  await storePeople(server, { [one]: { email }, [other]: { email: email?.toUpperCase() } });
+  for (const id of [one, other])
+    server.tokens.set(id, (await server.ok('admin', 'POST', `/users/${id}/tokens`, {})).token);
+  await server.role(flow, [one, other, 'tom']);
+  const steps = { vote: stepBy(flow, 'yes', { mode: { quorum: 2 } }) };
+  await server.deploy(flow, { 'a.flow.yaml': JSON.stringify(flowFile(steps, { flow })) });
+  const start = (who) => server.ok(who, 'POST', '/instances', { process: flow, data: {} });
+  async function approve(who, { tasks }) {
+    const { id } = tasks.find(({ owner }) => owner === who);
+    const { body } = await server.call(who, 'POST', `/tasks/${id}/complete`, { action: 'approve' });
+    return body.reason ?? body.instance.status;
+  }
+  const [request, own] = [await start('Mia'), await start(one)];
+  expect([await approve(one, request), await approve(other, request)]).toEqual(['running', 'twin']);
+  expect([await approve('tom', request), await approve(other, own)]).toEqual(['completed', 'twin']);
 });

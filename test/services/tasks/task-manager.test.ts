@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { noticesOf } from '../../../src/services/notify/notices.ts';
 import { dialects } from '../../support/databases.ts';
 import { offer, startPuppetServer } from '../../support/puppet.ts';
+import { storePeople } from '../../support/stored-people.ts';
 
 describe.each(dialects())('the task manager on %s', (dialect) => {
   let server: Awaited<ReturnType<typeof startPuppetServer>>;
@@ -32,6 +33,34 @@ describe.each(dialects())('the task manager on %s', (dialect) => {
     expect(await lists('ann')).toEqual([false, false, true]);
     expect(await read(id)).toMatchObject({ state: 'COMPLETED', owner: 'ann', action: 'reject' });
     expect(await act('ann', id, 'complete', { action: 'approve' })).toBe(409);
+  });
+
+  test.each([
+    ['saves', 'PUT', { data: { note: 'Theirs' } }],
+    ['discards', 'DELETE', undefined],
+  ])("a substitute who %s output leaves the owner's as it was", async (name, method, body) => {
+    await server.user(name);
+    const id = await create({ users: [name] });
+    const absences = (items) => server.ok('admin', 'PUT', `/users/${name}/absences`, { absences: items });
+    const away = [{ substitute: 'dan', from: '2000-01-01T00:00:00Z', until: '2100-01-01T00:00:00Z' }];
+    await server.ok(name, 'PUT', `/tasks/${id}/output`, { data: { note: 'Mine' } });
+    await absences(away);
+    await server.ok('dan', method, `/tasks/${id}/output`, body);
+    expect((await read(id)).saved).toEqual(body?.data);
+    await absences([]);
+    await expect.poll(() => read(id)).toMatchObject({ owner: name, saved: { note: 'Mine' } });
+    await absences(away);
+    await expect.poll(() => read(id)).toMatchObject({ owner: 'dan', saved: body?.data ?? { note: 'Mine' } });
+  });
+
+  test('twin accounts get round no exclusion, and share no tasks of one step', async () => {
+    await storePeople(server, { kim: {}, KIM: {} });
+    for (const id of ['kim', 'KIM']) await server.user(id);
+    const approve = (who, id) => act(who, id, 'complete', { action: 'approve' });
+    expect(await approve('KIM', await create({ users: ['KIM'] }, { excluded: ['kim'] }))).toBe(409);
+    const seat = (key, user, other) => offer(key, { users: [user] }, { excluded: [other], step: 'vote' });
+    const instance = await server.begin({ waits: [seat('k', 'kim', 'KIM'), seat('l', 'KIM', 'kim')] });
+    expect([await approve('kim', `${instance}-k`), await approve('KIM', `${instance}-l`)]).toEqual([200, 409]);
   });
 
   test('of simultaneous completions one counts', async () => {

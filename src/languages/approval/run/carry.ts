@@ -1,8 +1,8 @@
 import { contentHash } from '../../shared/case-data/content.ts';
 import type { PeopleStep } from '../flow.ts';
 import { addToRow, type Visit } from '../state.ts';
-import { missingFor } from './people.ts';
-import { rosterOf } from './roster.ts';
+import { exclusionOf, missingFor } from './people.ts';
+import { rosterOf, twinWhoVoted } from './roster.ts';
 import type { CaseRun } from './run.ts';
 
 /** `askOnce`: a vote that someone gave on the same content is carried to a later step of theirs. */
@@ -33,7 +33,8 @@ export function carryVotes(run: CaseRun, step: PeopleStep, visit: Visit): void {
   });
   for (const { id, extra } of standing.length > 0 ? rosterOf(run, step, visit).pending : []) {
     const vote = standing.find(({ by }) => by === id);
-    if (!vote) continue;
+    const isBarred = (twin: string): boolean => exclusionOf(state, step, twin) !== undefined;
+    if (!vote || twinWhoVoted(run, visit, id) || run.directory.twinsOf?.(id).some(isBarred)) continue;
     visit.votes.push({ seat: id, by: id, action: step.forward, extra: extra || undefined, content });
     addToRow(state.trail, step.name, id);
     run.events.push({

@@ -89,6 +89,11 @@ export function mayBeDrafted(scene: Scene, step: PeopleStep, roster: Roster, id:
   return mayStandIn(scene, step, roster, id, seat) && !hasLeft(scene.state, step.group, id);
 }
 
+/** Another account of this person's that has voted in the visit. */
+export function twinWhoVoted({ directory }: Scene, { votes }: Visit, person: string): string | undefined {
+  return directory.twinsOf?.(person).find((twin) => votes.some(({ by, lapsed }) => by === twin && !lapsed));
+}
+
 export function secondVote(person: string): Refusal {
   const message = `"${person}" already has a vote in this step, and nobody casts two.`;
   return new Refusal('conflict', message, { reason: 'has-vote', person });

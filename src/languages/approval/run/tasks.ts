@@ -4,14 +4,23 @@ import { Refusal } from '../../../kernel/refusal.ts';
 import { didYouMean } from '../../../kernel/suggest.ts';
 import type { TaskInput } from '../../../kernel/task.ts';
 import { contentHash } from '../../shared/case-data/content.ts';
-import { listMembers } from '../../shared/people/votes.ts';
+import { listMembers, twinRefusal } from '../../shared/people/votes.ts';
 import { type Flow, type FlowStep, type PeopleStep, stepOf } from '../flow.ts';
 import { addToRow, type CaseState, type OpenTask, peopleOn, poolOf, type Visit, visitsIn } from '../state.ts';
 import { planEdit, refuse } from './data.ts';
 import { accessAt } from './hiding.ts';
 import { activeMembers, exclusionOf, missingFor, requireActive } from './people.ts';
 import { applyEdit } from './revise.ts';
-import { isAllowedToStandIn, mayStandIn, type Roster, rosterOf, type Seat, secondVote, setStandIn } from './roster.ts';
+import {
+  isAllowedToStandIn,
+  mayStandIn,
+  type Roster,
+  rosterOf,
+  type Seat,
+  secondVote,
+  setStandIn,
+  twinWhoVoted,
+} from './roster.ts';
 import type { CaseRun } from './run.ts';
 
 type Found = { step: PeopleStep; visit: Visit; task: OpenTask };
@@ -74,6 +83,8 @@ function delegate(run: CaseRun, { step, visit, task, roster, seat }: Held, to: s
 
 function complete(run: CaseRun, held: Held, { action = '', data, comment, next, actor }: TaskInput): JsonObject {
   const { step, visit, task, seat } = held;
+  const twin = twinWhoVoted(run, visit, actor.id);
+  if (twin !== undefined) throw twinRefusal(actor.id, twin);
   checkAction(step, action);
   checkComment(comment);
   if (step.needComment.includes(action) && !comment?.trim())

@@ -7,3 +7,29 @@ export function withoutPause<Result>(steps: Steps<Result>): Result {
     if (step.done) return step.value;
   }
 }
+
+/** Maps the items, with a chance to pause after each. */
+export function* mapInSteps<Item, Result>(
+  items: Iterable<Item>,
+  map: (item: Item, index: number) => Result,
+): Steps<Result[]> {
+  const results: Result[] = [];
+  for (const item of items) {
+    results.push(map(item, results.length));
+    yield;
+  }
+  return results;
+}
+
+/** As `mapInSteps`, where the work on one item has steps of its own. */
+export function* stepThrough<Item, Result>(
+  items: Iterable<Item>,
+  map: (item: Item, index: number) => Steps<Result>,
+): Steps<Result[]> {
+  const results: Result[] = [];
+  for (const item of items) {
+    results.push(yield* map(item, results.length));
+    yield;
+  }
+  return results;
+}

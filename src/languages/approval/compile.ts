@@ -3,9 +3,9 @@ import { sha256 } from '../../kernel/hash.ts';
 import type { JsonObject } from '../../kernel/json.ts';
 import { DEFAULT_ATTACHMENT_MEGABYTES } from '../../kernel/limits.ts';
 import type { Compilation, PackageSource } from '../../kernel/machine.ts';
-import type { Steps } from '../../kernel/steps.ts';
+import { mapInSteps, type Steps, withoutPause } from '../../kernel/steps.ts';
 import { didYouMean } from '../../kernel/suggest.ts';
-import { type Decisions, decisionsOf } from '../dmn/index.ts';
+import { type Decisions, decisionsInSteps } from '../dmn/index.ts';
 import { expressionCompiler } from './cel/expression.ts';
 import { checkBranches, placeInBranches } from './check/branches.ts';
 import { callSteps, checkCall, checkUndo } from './check/policy.ts';
@@ -14,7 +14,7 @@ import { checkReminders } from './check/reminders.ts';
 import { checkReturns } from './check/returns.ts';
 import { checkTitle } from './check/title.ts';
 import { buildComputed, buildHolds, buildNumbering, buildRules, buildSchedule } from './file/build-policy.ts';
-import { buildStep, buildWho } from './file/build-step.ts';
+import { buildStep, buildWho, targetsIn } from './file/build-step.ts';
 import { completeExclusions } from './file/exclusions.ts';
 import type { Builder } from './file/expressions.ts';
 import { withDerived } from './file/fields.ts';
@@ -29,13 +29,12 @@ import { localize } from './localize.ts';
 export function* compileFlows(source: PackageSource): Steps<Compilation<Flow>> {
   const { diagnostics, processes }: Compilation<Flow> = { diagnostics: [], processes: [] };
   for (const file of source.paths.filter((path) => /\.flow\.ya?ml$/i.test(path))) {
-    yield;
-    const { flow, diagnostics: found } = compileFlow(file, source.read(file) ?? '', source.isDeployed, () =>
-      decisionsOf(source),
-    );
+    const decisions = yield* decisionsInSteps(source);
+    const text = source.read(file) ?? '';
+    const { flow, diagnostics: found } = yield* compileFlowInSteps(file, text, source.isDeployed, () => decisions);
     diagnostics.push(...found);
     if (!flow) continue;
-    diagnostics.push(...checkTitle(flow, processes));
+    if (!source.isDeployed) diagnostics.push(...checkTitle(flow, processes));
     const otherTitles =
       flow.translations && Object.keys(flow.translations).map((language) => localize(flow, language).title);
     const triggers = flow.schedule && [{ kind: 'schedule' as const, name: 'schedule', role: flow.schedule.role }];
@@ -60,23 +59,32 @@ export function* compileFlows(source: PackageSource): Steps<Compilation<Flow>> {
       if (child) checkCall(flow, step, child.definition, findings, 'error');
     }
     diagnostics.push(...findings.diagnostics);
+    yield;
   }
   return { diagnostics, processes };
 }
 
 /**
- * `flow` is present only when no diagnostic is an error. One that `isDeployed` need only be readable. `outline` is there
- * despite errors whenever the paths can be followed: it can be advised on, but not run.
+ * `flow` is present only when no diagnostic is an error. `outline` is there despite errors whenever the paths can be
+ * followed: it can be advised on, but not run.
  */
-export function compileFlow(
+export type CompiledFlow = { flow?: Flow; outline?: Flow; diagnostics: Diagnostic[] };
+
+export function compileFlow(...given: Parameters<typeof compileFlowInSteps>): CompiledFlow {
+  return withoutPause(compileFlowInSteps(...given));
+}
+
+/** One that `isDeployed` need only be readable. */
+export function* compileFlowInSteps(
   path: string,
   text: string,
   isDeployed = false,
   decisions: () => Decisions | undefined = () => undefined,
-): { flow?: Flow; outline?: Flow; diagnostics: Diagnostic[] } {
-  const { file, findings } = readFlowFile(path, text, isDeployed);
+): Steps<CompiledFlow> {
+  const { file, findings } = yield* readFlowFile(path, text, isDeployed);
   const { diagnostics } = findings;
   if (!file) return { diagnostics };
+  yield;
 
   const computed = Object.keys(file.computed ?? {});
   const derived = [
@@ -85,31 +93,34 @@ export function compileFlow(
       [call?.into ?? [], Object.keys(decide?.set ?? {})].flat(),
     ),
   ];
-  const form = withDerived(compileForm((file.form ?? { type: 'object' }) as JsonObject, findings), derived, computed);
+  const written = yield* compileForm((file.form ?? { type: 'object' }) as JsonObject, findings);
+  const form = withDerived(written, derived, computed);
+  yield;
   const own = isDeployed ? findings.fresh() : findings;
   const builder = { file, form, findings: own, compile: expressionCompiler(form), decisions, derived, expressions: [] };
-  const flow = buildFlow(builder, path, sha256(text));
+  const flow = yield* buildFlow(builder, path, sha256(text));
   if (!isDeployed) checkReminders(flow, findings);
   // Paths can be followed only through branches that nest properly.
   for (const check of isDeployed ? [placeInBranches] : [placeInBranches, checkBranches]) {
     if (!findings.passes(() => check(flow, findings))) return { diagnostics };
   }
-  for (const check of isDeployed ? [] : [checkReachability, checkReturns, checkUndo]) check(flow, findings);
+  yield* mapInSteps(isDeployed ? [] : [checkReachability, checkReturns, checkUndo], (check) => check(flow, findings));
   if (findings.failed) return { outline: flow, diagnostics };
   completeExclusions(flow);
   return { flow, outline: flow, diagnostics };
 }
 
-function buildFlow(given: Omit<Builder, 'present'>, path: string, hash: string): Flow {
+function* buildFlow(given: Omit<Builder, 'present'>, path: string, hash: string): Steps<Flow> {
   const present = new Set<string>();
   const builder = { ...given, present };
   const { file, form, findings, expressions } = builder;
   const computed = buildComputed(builder, present);
   const filled = filledBefore(file);
+  const targets = targetsIn(file);
   const steps = new Map(
-    Object.entries(file.steps).map(([name, step]) => {
+    yield* mapInSteps(Object.entries(file.steps), ([name, step]) => {
       const here = new Set([...present, ...(filled.get(name) ?? [])]);
-      return [name, buildStep({ ...builder, computed, present: here }, name, step)];
+      return [name, buildStep({ ...builder, computed, targets, present: here }, name, step)] as const;
     }),
   );
   findings.expect(['start'], 'step', file.start, [...steps.keys()]);
@@ -124,7 +135,7 @@ function buildFlow(given: Omit<Builder, 'present'>, path: string, hash: string):
     findings.expect(['copyOnOutcome', outcome], 'outcome', outcome, file.outcomes);
     return [outcome, list.map((people, n) => buildWho(builder, ['copyOnOutcome', outcome, n], people))] as const;
   });
-  checkTranslations(builder);
+  yield* checkTranslations(builder);
   const megabytes = typeof attachments === 'object' ? attachments.maxMegabytes : DEFAULT_ATTACHMENT_MEGABYTES;
   return {
     name: file.flow,
@@ -158,12 +169,14 @@ function buildFlow(given: Omit<Builder, 'present'>, path: string, hash: string):
   };
 }
 
-function checkTranslations({ file, findings }: Builder): void {
+function* checkTranslations({ file, findings }: Builder): Steps<void> {
   const used = file.translations ? phrasesOf(file) : [];
+  const known = new Set(used);
   for (const [language, phrases] of Object.entries(file.translations ?? {})) {
-    for (const text of Object.keys(phrases).filter((one) => !used.includes(one))) {
+    for (const text of Object.keys(phrases).filter((one) => !known.has(one))) {
       const message = `"${text}" is translated, but is no text or name of this flow.${didYouMean(text, used)}`;
       findings.warn(['translations', language, text], 'unused-translation', message);
+      yield;
     }
   }
 }

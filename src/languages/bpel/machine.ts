@@ -1,5 +1,6 @@
 import type { Machine, Step } from '../../kernel/machine.ts';
 import { Refusal } from '../../kernel/refusal.ts';
+import { withoutPause } from '../../kernel/steps.ts';
 import { explainWaits } from '../shared/explain-waits.ts';
 import type { InboundPayload } from '../shared/soap/messages.ts';
 import { taskForm } from '../ws-humantask/index.ts';
@@ -28,7 +29,8 @@ export type { State } from './run/state.ts';
 export function createBpelMachine(builtIns: Record<string, string>): Machine<Definition, State> {
   return {
     language: 'bpel',
-    compile: (source) => compilePackage(source, builtIns),
+    compile: (source) => withoutPause(compilePackage(source, builtIns)),
+    compileInSteps: (source) => compilePackage(source, builtIns),
 
     route({ channels, bindings }, { channel, payload }) {
       const { waiting = [], starts = false } = channels.get(channel) ?? {};

@@ -1,4 +1,5 @@
 import type { Diagnostic } from '../../kernel/diagnostic.ts';
+import { expectWork } from '../../kernel/effort.ts';
 import { MAX_BPMN_CHECKED_STATES } from '../../kernel/limits.ts';
 import { type Action, type Element, eventOf, type Process, successorsOf } from './model.ts';
 
@@ -68,6 +69,7 @@ function checkTokens(scope: Element, report: Report): void {
   }
   let budget = MAX_BPMN_CHECKED_STATES;
   for (const marking of queue) {
+    expectWork();
     const { tokens } = marking;
     const moved = tokens.find((token) => !isJoin(token)) ?? tokens.find((token) => mayFire(token, tokens));
     const [stuck] = tokens;

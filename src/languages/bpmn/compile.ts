@@ -6,7 +6,7 @@ import type { Compilation, CompiledProcess, PackageSource, Trigger } from '../..
 import type { Steps } from '../../kernel/steps.ts';
 import { decisionsOf } from '../dmn/index.ts';
 import { attributeOf } from '../shared/xml/dom.ts';
-import { distinct, parseSource } from '../shared/xml/source.ts';
+import { distinct, parseSourceInSteps } from '../shared/xml/source.ts';
 import { checkProcess, jobTypesOf } from './check.ts';
 import { Failure, type Form, type Process } from './model.ts';
 import { parseFormFile } from './read/forms.ts';
@@ -18,13 +18,12 @@ const MODEL_FILE = /\.bpmn(2|2?0?\.xml)?$/i;
 export function* compileModels(source: PackageSource): Steps<Compilation<Process>> {
   const files = source.paths.filter((file) => MODEL_FILE.test(file));
   const diagnostics: Diagnostic[] = [];
-  const forms = readFormFiles(source, files.length > 0, diagnostics);
+  const forms = yield* readFormFiles(source, files.length > 0, diagnostics);
   const processes: CompiledProcess<Process>[] = [];
   const elements: string[][] = [];
   for (const file of files) {
-    yield;
     const text = source.read(file) ?? '';
-    const parsed = parseSource(file, text);
+    const parsed = yield* parseSourceInSteps(file, text);
     if ('error' in parsed) {
       diagnostics.push(parsed.error);
       continue;
@@ -32,8 +31,10 @@ export function* compileModels(source: PackageSource): Steps<Compilation<Process
     const reader = new Reader(parsed.root, forms, diagnostics);
     if (parsed.root.namespaceURI !== BPMN || parsed.root.localName !== 'definitions')
       reader.error(parsed.root, 'not-bpmn', `A BPMN 2.0 file begins with <definitions> in the namespace ${BPMN}.`);
-    elements.push(elementIdsIn(parsed.root));
+    if (!source.isDeployed) elements.push(elementIdsIn(parsed.root));
+    const hash = sha256(text);
     for (const xml of partsOf(parsed.root, 'process')) {
+      yield;
       if (/^(false|0)$/.test(attributeOf(xml, 'isExecutable') ?? '')) {
         reader.warn(
           xml,
@@ -44,7 +45,7 @@ export function* compileModels(source: PackageSource): Steps<Compilation<Process
       }
       const before = diagnostics.length;
       const findDecision: Process['findDecision'] = (id) => decisionsOf(source).find(id);
-      const definition = { ...readProcess(reader, xml), file, hash: sha256(text), findDecision };
+      const definition = { ...(yield* readProcess(reader, xml)), file, hash, findDecision };
       const isSound = !hasErrors(diagnostics.slice(before));
       if (isSound && !source.isDeployed) diagnostics.push(...checkProcess(definition, source.neighbours !== undefined));
       const { id: name, name: title } = definition.root;
@@ -67,10 +68,15 @@ function triggersOf({ starts }: Process): Trigger[] {
   );
 }
 
-function readFormFiles(source: PackageSource, hasModels: boolean, diagnostics: Diagnostic[]): Map<string, Form> {
+function* readFormFiles(
+  source: PackageSource,
+  hasModels: boolean,
+  diagnostics: Diagnostic[],
+): Steps<Map<string, Form>> {
   const forms = new Map<string, Form>();
   const files = new Set([...source.paths, ...((hasModels && source.neighbours?.()) || [])]);
   for (const file of [...files].filter((name) => /\.form$/i.test(name))) {
+    yield;
     try {
       const form = parseFormFile(source.read(file) ?? '');
       if (form.id && forms.has(form.id)) throw new Failure(`Another form has the id "${form.id}" too.`);

@@ -1,4 +1,5 @@
 import type { Element } from 'slimdom';
+import { type Steps, stepThrough } from '../../kernel/steps.ts';
 import {
   compileContext,
   type Evaluator,
@@ -17,7 +18,8 @@ import { nameOf, partOf, partsOf } from './model.ts';
 import { expressionAt, refuse, type Site, withNames } from './site.ts';
 import { compileTable } from './table/evaluate.ts';
 
-const BOXES = new Map<string, (site: Site, box: Element) => Evaluator>([
+/** A box that holds others, or cells, is compiled in steps. */
+const BOXES = new Map<string, (site: Site, box: Element) => Evaluator | Steps<Evaluator>>([
   ['literalExpression', expressionAt],
   ['decisionTable', compileTable],
   ['context', context],
@@ -41,9 +43,11 @@ export function boxIn(parent: Element | undefined): Element | undefined {
 }
 
 /** No box is null. */
-export function compileBox(site: Site, box: Element | undefined): Evaluator {
-  const evaluate = box && BOXES.get(box.localName)?.(site, box);
-  if (!box || !evaluate) return () => null;
+export function* compileBox(site: Site, box: Element | undefined): Steps<Evaluator> {
+  yield;
+  const compiled = box && BOXES.get(box.localName)?.(site, box);
+  if (!box || !compiled) return () => null;
+  const evaluate = typeof compiled === 'function' ? compiled : yield* compiled;
   // Tools disagree on whether a table's or a function's own typeRef is that of the whole or of one result.
   const isTyped = box.localName !== 'decisionTable' && box.localName !== 'functionDefinition';
   return typed(evaluate, isTyped ? site.types.of(site.model, box) : ANY, `A result in ${quote(site.owner.name)}`);
@@ -56,7 +60,7 @@ export function typed(evaluate: Evaluator, type: Type, what: string): Evaluator 
   };
 }
 
-function context(outer: Site, box: Element): Evaluator {
+function* context(outer: Site, box: Element): Steps<Evaluator> {
   const site = withNames(outer, []);
   const entries: [string, Evaluator][] = [];
   let result: Evaluator | undefined;
@@ -65,7 +69,7 @@ function context(outer: Site, box: Element): Evaluator {
     const [variable, inner] = [partOf(entry, 'variable'), boxIn(entry)];
     const name = nameOf(variable);
     if (variable) site.variables.add(name);
-    const evaluate = compileBox(site, inner);
+    const evaluate = yield* compileBox(site, inner);
     const type = inner?.localName === 'functionDefinition' ? ANY : site.types.of(site.model, variable);
     if (variable) entries.push([name, typed(evaluate, type, quote(name))]);
     else result = evaluate;
@@ -77,33 +81,35 @@ function context(outer: Site, box: Element): Evaluator {
   };
 }
 
-function list(site: Site, box: Element): Evaluator {
-  const items = boxesIn(box).map((item) => compileBox(site, item));
+function* list(site: Site, box: Element): Steps<Evaluator> {
+  const items = yield* stepThrough(boxesIn(box), (item) => compileBox(site, item));
   return (scope) => items.map((item) => item(scope));
 }
 
-function relation(site: Site, box: Element): Evaluator {
+function* relation(site: Site, box: Element): Steps<Evaluator> {
   const columns = partsOf(box, 'column');
-  const rows = partsOf(box, 'row').map((row): Evaluator => {
+  const rows = yield* stepThrough(partsOf(box, 'row'), function* (row): Steps<Evaluator> {
     const boxes = boxesIn(row);
     if (boxes.length !== columns.length) {
       return refuse(site, row, 'bad-row', `This row has ${boxes.length} cells for ${columns.length} columns.`);
     }
-    const cells = columns.map((column, at) => {
+    const cells = yield* stepThrough(columns, function* (column, at) {
       const name = nameOf(column);
-      return { name, evaluate: typed(compileBox(site, boxes[at]), site.types.of(site.model, column), quote(name)) };
+      return {
+        name,
+        evaluate: typed(yield* compileBox(site, boxes[at]), site.types.of(site.model, column), quote(name)),
+      };
     });
     return (scope) => new Map(cells.map(({ name, evaluate }) => [name, evaluate(scope)]));
   });
   return (scope) => rows.map((row) => row(scope));
 }
 
-function invocation(site: Site, box: Element): Evaluator {
-  const callee = compileBox(site, boxIn(box));
-  const bindings = partsOf(box, 'binding').map((binding) => ({
-    name: nameOf(partOf(binding, 'parameter')),
-    evaluate: compileBox(site, boxIn(binding)),
-  }));
+function* invocation(site: Site, box: Element): Steps<Evaluator> {
+  const callee = yield* compileBox(site, boxIn(box));
+  const bindings = yield* stepThrough(partsOf(box, 'binding'), function* (binding) {
+    return { name: nameOf(partOf(binding, 'parameter')), evaluate: yield* compileBox(site, boxIn(binding)) };
+  });
   return (scope) => {
     const target = callee(scope);
     if (!is(target, 'function')) return fault(`${quote(site.owner.name)} invokes what is no function.`);
@@ -111,7 +117,11 @@ function invocation(site: Site, box: Element): Evaluator {
   };
 }
 
-export function functionDefinition(site: Site, box: Element, declared = site.types.of(site.model, box)): Evaluator {
+export function* functionDefinition(
+  site: Site,
+  box: Element,
+  declared = site.types.of(site.model, box),
+): Steps<Evaluator> {
   const kind =
     attributeOf(box, 'kind') ?? box.attributes.find(({ localName }) => localName === 'kind')?.value ?? 'FEEL';
   if (!/^F/i.test(kind)) {
@@ -134,15 +144,19 @@ export function functionDefinition(site: Site, box: Element, declared = site.typ
     ),
     declared: new Map(parameters.map(({ name, type }) => [name, type])),
   };
-  const body = typed(compileBox(inner, boxIn(box)), declared.result ?? ANY, `The result of ${quote(site.owner.name)}`);
+  const body = typed(
+    yield* compileBox(inner, boxIn(box)),
+    declared.result ?? ANY,
+    `The result of ${quote(site.owner.name)}`,
+  );
   return (outer) => defineFunction(parameters, (variables) => body({ variables, outer }));
 }
 
-function child(site: Site, box: Element, name: string): Evaluator {
+function* child(site: Site, box: Element, name: string): Steps<Evaluator> {
   const part = partOf(box, name);
   if (!part) return refuse(site, box, 'missing-part', `This <${box.localName}> needs <${name}>.`);
   return typed(
-    compileBox(site, boxIn(part)),
+    yield* compileBox(site, boxIn(part)),
     site.types.of(site.model, part),
     `The <${name}> in ${quote(site.owner.name)}`,
   );
@@ -153,8 +167,10 @@ function isVerdict(value: Value): boolean {
   return typeof value === 'boolean' || value === null;
 }
 
-function conditional(site: Site, box: Element): Evaluator {
-  const [condition, yes, no] = [child(site, box, 'if'), child(site, box, 'then'), child(site, box, 'else')];
+function* conditional(site: Site, box: Element): Steps<Evaluator> {
+  const condition = yield* child(site, box, 'if');
+  const yes = yield* child(site, box, 'then');
+  const no = yield* child(site, box, 'else');
   return (scope) => {
     const verdict = condition(scope);
     if (!isVerdict(verdict)) return mismatch('A condition', verdict);
@@ -162,9 +178,9 @@ function conditional(site: Site, box: Element): Evaluator {
   };
 }
 
-function filter(site: Site, box: Element): Evaluator {
-  const source = child(site, box, 'in');
-  const match = child(
+function* filter(site: Site, box: Element): Steps<Evaluator> {
+  const source = yield* child(site, box, 'in');
+  const match = yield* child(
     { ...site, isInFilter: true, variables: new Names(['item'], site.variables, site.model.members) },
     box,
     'match',
@@ -178,11 +194,11 @@ function filter(site: Site, box: Element): Evaluator {
   };
 }
 
-function iteration(site: Site, box: Element): Evaluator {
+function* iteration(site: Site, box: Element): Steps<Evaluator> {
   const name = attributeOf(box, 'iteratorVariable');
   if (!name) return refuse(site, box, 'missing-part', `This <${box.localName}> needs an iteratorVariable.`);
-  const source = child(site, box, 'in');
-  const body = child(withNames(site, [name]), box, box.localName === 'for' ? 'return' : 'satisfies');
+  const source = yield* child(site, box, 'in');
+  const body = yield* child(withNames(site, [name]), box, box.localName === 'for' ? 'return' : 'satisfies');
   return (scope: Scope) => {
     const items = itemsOf(source(scope));
     if (!items) return null;

@@ -1,4 +1,5 @@
 import type { Element } from 'slimdom';
+import { mapInSteps, type Steps } from '../../kernel/steps.ts';
 import type { Evaluator } from '../shared/feel/compile.ts';
 import { FeelFailure, quote } from '../shared/feel/evaluation.ts';
 import { BUILT_IN_FUNCTIONS } from '../shared/feel/functions/index.ts';
@@ -39,9 +40,10 @@ export type Node = {
 };
 
 /** Compiles every element of the models. What is wrong goes into their diagnostics. */
-export function compileGraph(models: Model[], checksTables: boolean): Node[] {
+export function* compileGraph(models: Model[], checksTables: boolean): Steps<Node[]> {
   const types = new ItemTypes();
-  const byId = new Map(models.map((model) => [model, declare(model, types)]));
+  const byId = new Map<Model, Map<string, Node>>();
+  for (const model of models) byId.set(model, yield* declare(model, types));
   const nodes = [...byId.values()].flatMap((own) => [...own.values()]);
 
   function linksIn(model: Model, references: Element[]): Link[] {
@@ -74,9 +76,10 @@ export function compileGraph(models: Model[], checksTables: boolean): Node[] {
       (link) => link.node,
     );
     const site = siteOf(node, types, checksTables);
-    node.logic = node.requires.length < references.length ? failing(node) : compileLogic(site, node);
+    node.logic = node.requires.length < references.length ? failing(node) : yield* compileLogic(site, node);
     node.free = [...site.free.keys()];
     reportFreeNames(site, node.kind !== 'decision' || (!model.isCamunda && references.length > 0));
+    yield;
   }
   for (const node of inCircles(nodes)) {
     const message = `${quote(node.name)} needs a decision that needs itself.`;
@@ -120,12 +123,13 @@ function failing(node: Node): Evaluator {
   };
 }
 
-function declare(model: Model, types: ItemTypes): Map<string, Node> {
+function* declare(model: Model, types: ItemTypes): Steps<Map<string, Node>> {
   const nodes = new Map<string, Node>();
-  for (const definition of partsOf(model.root, 'itemDefinition')) types.read(model, definition);
+  yield* mapInSteps(partsOf(model.root, 'itemDefinition'), (definition) => types.read(model, definition));
   for (const element of partsOf(model.root)) {
     const kind = KINDS.find((one) => one === element.localName);
     if (!kind) continue;
+    yield;
     const [name, variable, box] = [nameOf(element), partOf(element, 'variable'), partOf(element, 'decisionTable')];
     const id = attributeOf(element, 'id') || name;
     if (!id || nodes.has(id)) {
@@ -173,16 +177,17 @@ function siteOf(node: Node, types: ItemTypes, checksTables: boolean): Site {
   return { model, types, owner: { id, name }, variables, declared, free: new Map(), checksTables };
 }
 
-function compileLogic(site: Site, { kind, element, type, name }: Node): Evaluator | undefined {
+function* compileLogic(site: Site, { kind, element, type, name }: Node): Steps<Evaluator | undefined> {
   if (kind === 'businessKnowledgeModel') {
     const logic = partOf(element, 'encapsulatedLogic');
-    return logic && functionDefinition(site, logic, type.kind === 'function' ? type : undefined);
+    return logic && (yield* functionDefinition(site, logic, type.kind === 'function' ? type : undefined));
   }
   const box = boxIn(element);
   if (!box) return undefined;
   // Older tools give a decision that is a function the type of that function's result.
   const isUntyped = box.localName === 'functionDefinition' && type.kind !== 'function';
-  return isUntyped ? compileBox(site, box) : typed(compileBox(site, box), type, `The result of ${quote(name)}`);
+  const evaluate = yield* compileBox(site, box);
+  return isUntyped ? evaluate : typed(evaluate, type, `The result of ${quote(name)}`);
 }
 
 /** The decisions that are left when, again and again, those that wait for no other are taken away. */

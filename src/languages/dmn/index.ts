@@ -1,6 +1,7 @@
 import type { Diagnostic } from '../../kernel/diagnostic.ts';
 import type { Json, JsonObject } from '../../kernel/json.ts';
 import type { PackageSource } from '../../kernel/machine.ts';
+import { type Steps, withoutPause } from '../../kernel/steps.ts';
 import { didYouMean } from '../../kernel/suggest.ts';
 import { type Clock, FeelFailure, type Findings, quote, recording, withBudget } from '../shared/feel/evaluation.ts';
 import { toJson } from '../shared/feel/json.ts';
@@ -59,15 +60,19 @@ const compiled = new WeakMap<PackageSource, Decisions>();
 
 /** The decisions of a package. Every language that asks about one source gets the same, compiled once. */
 export function decisionsOf(source: PackageSource): Decisions {
-  const decisions = compiled.get(source) ?? compileDecisions(source);
+  return withoutPause(decisionsInSteps(source));
+}
+
+export function* decisionsInSteps(source: PackageSource): Steps<Decisions> {
+  const decisions = compiled.get(source) ?? (yield* compileDecisions(source));
   compiled.set(source, decisions);
   return decisions;
 }
 
-function compileDecisions(source: PackageSource): Decisions {
+function* compileDecisions(source: PackageSource): Steps<Decisions> {
   const diagnostics: Diagnostic[] = [];
-  const models = readModels(source, diagnostics);
-  const all = compileGraph(models, !source.isDeployed)
+  const models = yield* readModels(source, diagnostics);
+  const all = (yield* compileGraph(models, !source.isDeployed))
     .filter(({ kind }) => kind === 'decision' || kind === 'decisionService')
     .map(decisionOf);
   return {

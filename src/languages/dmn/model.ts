@@ -2,9 +2,10 @@ import path from 'node:path';
 import type { Element } from 'slimdom';
 import type { Diagnostic } from '../../kernel/diagnostic.ts';
 import type { PackageSource } from '../../kernel/machine.ts';
+import { type Steps, stepThrough } from '../../kernel/steps.ts';
 import { Names } from '../shared/feel/tokens.ts';
 import { attributeOf, childOf, childrenOf, ownTextOf } from '../shared/xml/dom.ts';
-import { errorAt, parseSource, warningAt } from '../shared/xml/source.ts';
+import { errorAt, parseSourceInSteps, warningAt } from '../shared/xml/source.ts';
 
 const DMN_NAMESPACE = /^https?:\/\/www\.omg\.org\/spec\/DMN\/\d{8}(\/(MODEL\/?|dmn(11)?\.xsd))?$/;
 const CAMUNDA_NAMESPACE = /^https?:\/\/(camunda|operaton)\.org\/schema\//;
@@ -68,15 +69,15 @@ export function withUnnamedImports(model: Model): Model[] {
 }
 
 /** The source's models, and then those that they import. */
-export function readModels(source: PackageSource, diagnostics: Diagnostic[]): Model[] {
+export function* readModels(source: PackageSource, diagnostics: Diagnostic[]): Steps<Model[]> {
   const read = new Map<string, Model | Diagnostic>();
-  const open = (file: string): Model | Diagnostic => {
-    const model = read.get(file) ?? readModel(file, source.read(file) ?? '', diagnostics);
+  function* open(file: string): Steps<Model | Diagnostic> {
+    const model = read.get(file) ?? (yield* readModel(file, source.read(file) ?? '', diagnostics));
     read.set(file, model);
     return model;
-  };
+  }
   const models = new Set<Model>();
-  for (const model of source.paths.filter(isModelFile).map(open)) {
+  for (const model of yield* stepThrough(source.paths.filter(isModelFile), open)) {
     if ('root' in model) models.add(model);
     else diagnostics.push(model);
   }
@@ -91,10 +92,7 @@ export function readModels(source: PackageSource, diagnostics: Diagnostic[]): Mo
         report(model, element, 'error', 'unsupported-import', `Leafcutter imports DMN models, and not ${notation}.`);
         continue;
       }
-      others ??= [...new Set([...source.paths, ...(source.neighbours?.() ?? [])])]
-        .filter(isModelFile)
-        .map(open)
-        .filter((other) => 'root' in other);
+      others ??= (yield* stepThrough(modelFilesAround(source), open)).filter((other) => 'root' in other);
       const location = path.posix.join(path.posix.dirname(model.file), attributeOf(element, 'locationURI') ?? '');
       const candidates = others.filter(
         (other) => other !== model && attributeOf(other.root, 'namespace') === namespace,
@@ -115,15 +113,19 @@ export function readModels(source: PackageSource, diagnostics: Diagnostic[]): Mo
   for (const model of models) {
     const reached = new Set([model]);
     for (const { root, imports } of reached) {
-      addMembers(root, model.members);
+      yield* addMembers(root, model.members);
       for (const imported of imports) reached.add(imported.model);
     }
   }
   return [...models];
 }
 
-function readModel(file: string, text: string, diagnostics: Diagnostic[]): Model | Diagnostic {
-  const parsed = parseSource(file, text);
+function modelFilesAround(source: PackageSource): string[] {
+  return [...new Set([...source.paths, ...(source.neighbours?.() ?? [])])].filter(isModelFile);
+}
+
+function* readModel(file: string, text: string, diagnostics: Diagnostic[]): Steps<Model | Diagnostic> {
+  const parsed = yield* parseSourceInSteps(file, text);
   if ('error' in parsed) return parsed.error;
   const { root } = parsed;
   if (root.localName !== 'definitions' || !DMN_NAMESPACE.test(root.namespaceURI ?? '')) {
@@ -137,10 +139,11 @@ function readModel(file: string, text: string, diagnostics: Diagnostic[]): Model
   return { file, root, isCamunda, imports: [], members: new Names(), diagnostics };
 }
 
-function addMembers(parent: Element, members: Names): void {
+function* addMembers(parent: Element, members: Names): Steps<void> {
   for (const element of partsOf(parent)) {
     const name = attributeOf(element, 'name');
     if (name) members.add(name);
-    if (element.localName !== 'rule') addMembers(element, members);
+    if (element.localName !== 'rule') yield* addMembers(element, members);
+    yield;
   }
 }

@@ -1,6 +1,7 @@
 import { Interruption } from '../../kernel/effort.ts';
 import type { Input, Machine, Step, StepContext, Wait } from '../../kernel/machine.ts';
 import { messageOf, Refusal } from '../../kernel/refusal.ts';
+import { withoutPause } from '../../kernel/steps.ts';
 import { explainWaits } from '../shared/explain-waits.ts';
 import type { InboundPayload, PartnerCall, ReplyPayload } from '../shared/soap/messages.ts';
 import { splitName } from '../shared/xml/names.ts';
@@ -31,7 +32,8 @@ const stepNameOf = ({ task, notification }: Service): string => splitName((task 
 /** WS-HumanTask's tasks and notifications as web services. Each request starts an instance that holds one. */
 export const humanTaskMachine: Machine<Service, State> = {
   language: 'human-task',
-  compile: compileTaskFiles,
+  compile: (source) => withoutPause(compileTaskFiles(source)),
+  compileInSteps: compileTaskFiles,
   route: () => ({ correlations: [], starts: true }),
 
   start(service, input, context) {

@@ -2,9 +2,11 @@ import { posix } from 'node:path';
 import type { Element } from 'slimdom';
 import type { Diagnostic } from '../../kernel/diagnostic.ts';
 import type { Compilation, CompiledProcess, PackageSource } from '../../kernel/machine.ts';
+import type { Steps } from '../../kernel/steps.ts';
 import { type Bindings, type BoundPort, portKeyOf } from '../shared/soap/bindings.ts';
 import { originsWrittenIn } from '../shared/soap/origins.ts';
 import { PortFinder } from '../shared/soap/ports.ts';
+import { binaryElementsInSteps } from '../shared/wsdl/binary.ts';
 import { loadPackageDefinitions } from '../shared/wsdl/closure.ts';
 import { PackageFiles } from '../shared/wsdl/files.ts';
 import { attributeOf, childOf, childrenOf, qnameAttributeOf } from '../shared/xml/dom.ts';
@@ -26,25 +28,29 @@ export type Service = { bindings: Bindings } & (
 export const CALLBACK_LINK = 'callback';
 const CONFIG = 'htconfig.xml';
 
-export function compileTaskFiles(source: PackageSource): Compilation<Service> {
+export function* compileTaskFiles(source: PackageSource): Steps<Compilation<Service>> {
   const paths = source.paths.filter(isTaskFile);
   const diagnostics: Diagnostic[] = [];
   const processes: CompiledProcess<Service>[] = [];
   if (paths.length === 0) return { diagnostics, processes };
   const files = new PackageFiles(source);
+  yield* files.parseAhead();
   const packaged = loadPackageDefinitions(files).definitions;
   const entries = readConfig(files, diagnostics);
-  const origins = originsWrittenIn(source);
+  const origins = yield* originsWrittenIn(source);
   const hasProcesses = source.paths.some((path) => /\.bpel$/i.test(path));
   const [names, operations] = [new Set<QName>(), new Map<string, string>()];
 
   for (const file of paths) {
+    yield;
     const { root, reading } = openTaskFile(files, file, diagnostics) ?? {};
     if (!root || !reading) continue;
+    for (const definitions of [reading.wsdl, packaged]) yield* binaryElementsInSteps(definitions);
     const finder = new PortFinder(reading.wsdl, packaged, diagnostics);
     for (const element of ['task', 'notification'].flatMap((kind) =>
       childrenOf(childOf(root, HTD, `${kind}s`), HTD, kind),
     )) {
+      yield;
       names.add(definedNameOf(element));
       const task = element.localName === 'task' ? readTaskDefinition(reading, element) : undefined;
       const definition = element.localName === 'task' ? task : readNotification(reading, element);

@@ -345,3 +345,14 @@ test('a date is compared only with a date', () => {
   expect(["data.day > ''", "'31.12.2026' == data.day"].flatMap(codesOf)).toEqual(Array(2).fill('invalid-condition'));
   expect(codesOf("data.day > '2026-12-31'")).toEqual([]);
 });
+
+test('a form of many fields is checked as one', () => {
+  const names = Array.from({ length: 130 }, (_, at) => `f${at}`);
+  const properties = Object.fromEntries(names.map((name) => [name, { type: 'number' }]));
+  const form = { type: 'object', properties, required: ['f129'], additionalProperties: false };
+  const { validate } = flowOf({ review: stepBy('clerk') }, { form }).form;
+  const all = (value) => Object.fromEntries(names.map((name) => [name, value]));
+  expect(validate(all(1))).toEqual([]);
+  expect(validate(all('text')).map(({ field }) => field)).toEqual(names);
+  expect(validate({ f40: 'text', other: 1 }).map(({ field }) => field)).toEqual(['f129', 'other', 'f40']);
+});

@@ -43,9 +43,9 @@ export function checkReachability(flow: Flow, findings: Findings): void {
   // A target that does not exist is reported already, and might have been meant to lead anywhere.
   const unknown = [...targets].filter((name) => !isTarget(flow, name));
   const reachable = unknown.length > 0 ? targets.add(flow.start) : reach([flow.start], (name) => next.get(name) ?? []);
-  const ending = reach([...flow.outcomes, ...unknown], (name) =>
-    [...next].flatMap(([from, to]) => (to.includes(name) ? [from] : [])),
-  );
+  const previous = new Map([...targets].map((name): [string, string[]] => [name, []]));
+  for (const [from, names] of next) for (const name of names) previous.get(name)?.push(from);
+  const ending = reach([...flow.outcomes, ...unknown], (name) => previous.get(name) ?? []);
   for (const name of flow.steps.keys()) {
     if (!reachable.has(name))
       findings.error(['steps', name], 'unreachable-step', `No path from the start leads to "${name}".`);

@@ -17,7 +17,16 @@ import { type Builder, buildCondition, buildExpression, expectField } from './ex
 import { requiredOf } from './fields.ts';
 import { filledBy } from './filled.ts';
 import type { Path } from './findings.ts';
-import { ATTACHMENTS, type DueFile, JOIN, type PeopleFile, START, type StepFile, type TargetFile } from './schema.ts';
+import {
+  ATTACHMENTS,
+  type DueFile,
+  type FlowFile,
+  JOIN,
+  type PeopleFile,
+  START,
+  type StepFile,
+  type TargetFile,
+} from './schema.ts';
 
 const ACCESS = ['edit', 'hide', 'keepVotes'] as const;
 const FOR_PEOPLE = [
@@ -44,7 +53,7 @@ const KINDS = {
   decide: [],
 } satisfies Partial<Record<keyof StepFile, readonly (typeof OPTIONS)[number][]>>;
 
-type StepBuilder = Builder & Pick<Flow, 'computed'>;
+type StepBuilder = Builder & Pick<Flow, 'computed'> & { targets: string[] };
 type Base = Pick<FlowStep, 'name' | 'title' | 'description' | 'forward' | 'routes' | 'copyTo' | 'undo'>;
 
 /** Resolves one step's names and defaults. The result is sound only if no error was found. */
@@ -151,9 +160,8 @@ function buildPeopleStep(builder: StepBuilder, at: Path, step: StepFile, base: B
         `"${field}" is needed here, but cannot be filled in here. Add it to "edit".`,
       );
   }
-  return {
-    ...base,
-    ...access,
+  // V8 builds an object many times more slowly when a spread comes before this many other members.
+  const own: Omit<PeopleStep, keyof Base | keyof Access> = {
     require: step.require ?? [],
     standIns: buildStandIns(builder, [...at, 'standIns'], step.standIns),
     askOnce: step.askOnce ?? false,
@@ -167,6 +175,7 @@ function buildPeopleStep(builder: StepBuilder, at: Path, step: StepFile, base: B
     needComment,
     due: step.due && buildDue(builder, [...at, 'due'], step.due, actions, base.forward),
   };
+  return Object.assign(own, base, access);
 }
 
 function buildStandIns(builder: Builder, at: Path, given: StepFile['standIns'] = 'anyone'): PeopleStep['standIns'] {
@@ -180,8 +189,8 @@ function buildStandIns(builder: Builder, at: Path, given: StepFile['standIns'] =
 
 /** `after` knows what the step has filled in by the time that it goes forward. */
 function buildRoutes(
-  builder: Builder,
-  after: Builder,
+  builder: StepBuilder,
+  after: StepBuilder,
   name: string,
   { forward, exits = {}, route }: StepFile,
 ): Map<string, Route[]> {
@@ -202,15 +211,19 @@ function buildRoutes(
   return routes;
 }
 
-function buildTarget(builder: Builder, at: Path, target: TargetFile): Route[] {
-  const { file, findings } = builder;
-  const hasBranches = Object.values(file.steps).some(({ parallel }) => parallel);
-  const known = [...Object.keys(file.steps), ...file.outcomes, ...(hasBranches ? [JOIN] : [])];
+/** The names that an action may lead to. */
+export function targetsIn({ steps, outcomes }: FlowFile): string[] {
+  const hasBranches = Object.values(steps).some(({ parallel }) => parallel);
+  return [...Object.keys(steps), ...outcomes, ...(hasBranches ? [JOIN] : [])];
+}
+
+function buildTarget(builder: StepBuilder, at: Path, target: TargetFile): Route[] {
+  const { targets, findings } = builder;
   const entries = typeof target === 'string' ? [{ to: target, when: undefined }] : target;
   // What one condition has shown to have a value, those after it can rely on.
   const present = new Set(builder.present);
   return entries.map(({ when, to }, n) => {
-    findings.expect([...at, n, 'to'], 'target', to, known);
+    findings.expect([...at, n, 'to'], 'target', to, targets);
     const isLast = n === entries.length - 1;
     if (isLast && when !== undefined) {
       findings.error(

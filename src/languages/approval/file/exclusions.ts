@@ -3,10 +3,13 @@ import { branchesAround, type Flow, type PeopleStep, peopleSteps, runSideBySide 
 /** Makes each step's `notBy` list every step whose actors it bars. */
 export function completeExclusions(flow: Flow): void {
   const steps = peopleSteps(flow);
-  const barred = new Map(steps.map((step) => [step, steps.filter((other) => isBarredBy(flow, step, other))]));
+  const barring = steps.filter(({ notBy }) => notBy.length > 0);
+  const barred = new Map(
+    barring.map((step) => [step, new Set(steps.filter((other) => isBarredBy(flow, step, other)))]),
+  );
   for (const step of steps) {
     // Branches run in any order, so someone could otherwise escape `notBy` by acting in the forbidden step first.
-    const mirrored = steps.filter((other) => barred.get(other)?.includes(step) && runSideBySide(flow, step, other));
+    const mirrored = barring.filter((other) => barred.get(other)?.has(step) && runSideBySide(flow, step, other));
     step.notBy = [...new Set([...(barred.get(step) ?? []), ...mirrored])].map(({ name }) => name);
   }
 }

@@ -3,9 +3,10 @@ import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { fullFormats } from 'ajv-formats/dist/formats.js';
 import { Decimal } from '../../../kernel/decimal.ts';
-import type { JsonObject } from '../../../kernel/json.ts';
+import { isJsonObject, type JsonObject } from '../../../kernel/json.ts';
 import { MAX_FORMATTED_LENGTH } from '../../../kernel/limits.ts';
 import { messageOf } from '../../../kernel/refusal.ts';
+import { mapInSteps, type Steps } from '../../../kernel/steps.ts';
 import { didYouMean } from '../../../kernel/suggest.ts';
 import type { Form, FormFault } from '../flow.ts';
 import { fieldsOf } from './fields.ts';
@@ -28,6 +29,8 @@ const CHECKED_FORMATS = [
 
 /** Keywords of our own that check nothing: a table's column that names its choices, and an amount's currency. */
 const FOR_SHOWING = ['label', 'currency', 'currencyField'];
+
+const FIELDS_PER_PART = 40;
 
 const formats: NonNullable<Options['formats']> = { textarea: true, person: true };
 for (const name of CHECKED_FORMATS) {
@@ -66,7 +69,7 @@ const EXACT_MULTIPLE: KeywordDefinition = {
 const metaCheckers = new Map<typeof Ajv2019 | typeof Ajv2020, Ajv2019 | Ajv2020>();
 
 /** A form with an error still names its fields, so that the steps can be checked against them. */
-export function compileForm(given: JsonObject, findings: Findings): Form {
+export function* compileForm(given: JsonObject, findings: Findings): Steps<Form> {
   const { $schema, $id, ...written } = given;
   // The 2019 validator takes draft 7 too. Only lists are written differently in 2020.
   const isNewest = String($schema).includes('2020-12') || JSON.stringify(written).includes('"prefixItems":');
@@ -82,6 +85,7 @@ export function compileForm(given: JsonObject, findings: Findings): Form {
       formats: Object.keys(formats),
       warn: (path, message, code = 'unchecked') => findings.warn(['form', ...path], code, message),
     });
+    yield;
     if (!metaChecker.validateSchema(schema)) throw metaError(metaChecker.errors ?? [], schema);
     if ((schema.type ?? 'object') !== 'object') throw new FormError(['type'], 'The form must have "type: object".');
     const fields = fieldsOf(schema);
@@ -90,13 +94,26 @@ export function compileForm(given: JsonObject, findings: Findings): Form {
         findings.expect(['form', 'required', n], 'field', String(name), [...fields.keys()]);
       }
     }
-    const validate = ajv.compile(schema);
-    return { schema, fields, validate: (data) => (validate(data) ? [] : (validate.errors ?? []).map(faultOf)) };
+    yield;
+    const parts = yield* mapInSteps(partsOf(schema), (part) => ajv.compile(part));
+    const validate: Form['validate'] = (data) =>
+      parts.flatMap((part) => (part(data) ? [] : (part.errors ?? []).map(faultOf)));
+    return { schema, fields, validate };
   } catch (error) {
     const { path, code, message } = error instanceof FormError ? error : new FormError([], messageOf(error));
     findings.error(['form', ...path], code, message);
     return { schema: written, fields: fieldsOf(written), validate: () => [{ message }] };
   }
+}
+
+/** Schemas that together demand what this one does. The library compiles one without a pause, which is long for many fields. */
+function partsOf(schema: JsonObject): JsonObject[] {
+  const fields = isJsonObject(schema.properties) ? Object.entries(schema.properties) : [];
+  if (fields.length <= FIELDS_PER_PART) return [schema];
+  const parts: JsonObject[] = [{ ...schema, properties: Object.fromEntries(fields.map(([name]) => [name, true])) }];
+  for (let at = 0; at < fields.length; at += FIELDS_PER_PART)
+    parts.push({ properties: Object.fromEntries(fields.slice(at, at + FIELDS_PER_PART)) });
+  return parts;
 }
 
 function metaError([first]: ErrorObject[], schema: JsonObject): FormError {

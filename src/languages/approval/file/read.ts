@@ -1,12 +1,14 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import { type Document, isScalar, visit } from 'yaml';
 import type { z } from 'zod';
 import { MAX_FLOW_CHARACTERS, MAX_FLOW_VALUES, MAX_STEPS, MAX_YAML_ALIASES } from '../../../kernel/limits.ts';
 import { inexactNumber, isKeptExactly } from '../../../kernel/parse-json.ts';
 import { messageOf } from '../../../kernel/refusal.ts';
+import type { Steps } from '../../../kernel/steps.ts';
 import type { FindingCode } from './finding-codes.ts';
-import { Findings, type Path, type Place } from './findings.ts';
+import { Findings } from './findings.ts';
 import { DURATION_HELP, type FlowFile, flowFileSchema, START, spelledOut, type WrittenFlow } from './schema.ts';
 import { excessOf } from './size.ts';
+import { locatorOf, parseYaml } from './yaml.ts';
 
 const TYPE_NAMES: Record<string, string> = {
   string: 'text (put a number or true in quotes)',
@@ -19,23 +21,20 @@ const TYPE_NAMES: Record<string, string> = {
 };
 
 /** Parses a flow file and checks its shape. `file` is absent unless each value is at least of the right kind. */
-export function readFlowFile(path: string, text: string, isDeployed: boolean): { findings: Findings; file?: FlowFile } {
-  const lineCounter = new LineCounter();
+export function* readFlowFile(
+  path: string,
+  text: string,
+  isDeployed: boolean,
+): Steps<{ findings: Findings; file?: FlowFile }> {
   const isTooLong = text.length > MAX_FLOW_CHARACTERS;
-  // The library's own search for repeated keys is quadratic, so `checkNodes` does that.
-  const options = { lineCounter, prettyErrors: false, merge: true, stringKeys: true, uniqueKeys: false };
   // YAML counts a lone carriage return as a line break, but the library does not.
   const source = isTooLong ? '' : text.replace(/\r(?!\n)/g, '\n');
-  const document = parseDocument(source, { ...options, resolveKnownTags: false, schema: 'core' });
-  const placeAt = (offset: number): Place => {
-    const { line, col } = lineCounter.linePos(offset);
-    return { line: Math.max(line, 1), column: Math.max(col, 1) };
-  };
-  const findings = new Findings(path, (at) => placeAt(offsetOf(document, at)));
+  const { document, placeAt } = yield* parseYaml(source);
+  const findings = new Findings(path, locatorOf(document, placeAt));
+  yield;
 
   if (isTooLong) findings.error([], 'too-large', `A flow file may have at most ${MAX_FLOW_CHARACTERS} characters.`);
-  for (const { pos, code, message } of [...document.errors, ...document.warnings]) {
-    const cause = code === 'MULTIPLE_DOCS' ? 'A file holds one flow, but a second starts here.' : message;
+  for (const { pos, message: cause } of [...document.errors, ...document.warnings]) {
     const isPasted = source.slice(Math.max(0, pos[0] - 1), pos[1] + 1).includes('\u00a0');
     findings.error(
       placeAt(pos[0]),
@@ -48,6 +47,7 @@ export function readFlowFile(path: string, text: string, isDeployed: boolean): {
   let content: unknown;
   try {
     if (!isDeployed) checkNodes(document, (offset, message) => findings.error(placeAt(offset), 'yaml', message));
+    yield;
     // The library counts the anchor too.
     if (!findings.failed) content = document.toJS({ maxAliasCount: MAX_YAML_ALIASES + 1 });
   } catch (error) {
@@ -57,6 +57,7 @@ export function readFlowFile(path: string, text: string, isDeployed: boolean): {
   if (excess) findings.error([], 'too-large', `The flow ${excess}.`);
   if (findings.failed) return { findings };
 
+  yield;
   const { data, error } = flowFileSchema.safeParse(content, { error: describeIssue });
   const issues = error?.issues.flatMap((issue) => meant(issue)) ?? [];
   for (const issue of issues) report(issue, findings);
@@ -104,21 +105,6 @@ function checkNodes(document: Document, complain: (offset: number, message: stri
       }
     },
   });
-}
-
-/** Where the last part of `path` that exists is written. */
-function offsetOf(document: Document, path: Path): number {
-  let node: unknown = document.contents;
-  let offset = 0;
-  for (const part of path) {
-    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === part) : undefined;
-    const item = isSeq(node) ? node.items[Number(part)] : undefined;
-    const marker = pair?.key ?? item;
-    if (!isNode(marker)) break;
-    offset = marker.range?.[0] ?? offset;
-    node = pair ? pair.value : item;
-  }
-  return offset;
 }
 
 function describeIssue(issue: z.core.$ZodRawIssue): string | undefined {

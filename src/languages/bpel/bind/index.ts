@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
 import type { Diagnostic } from '../../../kernel/diagnostic.ts';
+import type { Steps } from '../../../kernel/steps.ts';
 import { type Bindings, portKeyOf } from '../../shared/soap/bindings.ts';
 import { DESCRIPTOR, readDescriptors } from '../../shared/soap/descriptor.ts';
 import { originsWrittenIn } from '../../shared/soap/origins.ts';
 import { PortFinder } from '../../shared/soap/ports.ts';
+import { binaryElementsInSteps } from '../../shared/wsdl/binary.ts';
 import { loadPackageDefinitions } from '../../shared/wsdl/closure.ts';
 import type { PackageFiles } from '../../shared/wsdl/files.ts';
 import { named, targetNamespaceOf } from '../../shared/wsdl/read.ts';
@@ -16,23 +18,25 @@ import { bindLinks } from './process.ts';
 export { type Bindings, myRoleAddress, partnerRoleAddress } from '../../shared/soap/bindings.ts';
 
 /** Ties the partner links of all the processes of a package to WSDL ports. Every process gets an entry. */
-export function bindPackage(
+export function* bindPackage(
   files: PackageFiles,
   processes: readonly LoadedProcess[],
-): { bindings: Map<LoadedProcess, Bindings>; diagnostics: Diagnostic[] } {
+): Steps<{ bindings: Map<LoadedProcess, Bindings>; diagnostics: Diagnostic[] }> {
   const bindings = new Map<LoadedProcess, Bindings>();
   if (processes.length === 0) return { bindings, diagnostics: [] };
   const { entries, diagnostics } = readDescriptors(files);
   const packaged = loadPackageDefinitions(files).definitions;
-  const origins = originsWrittenIn(files.source);
+  const origins = yield* originsWrittenIn(files.source);
 
   for (const process of processes) {
+    yield;
     const entry = entries?.find(({ name }) => name === processNameOf(process));
     // A lone file is being checked. The descriptor beside it speaks of files that were not asked for.
     const isLone = !entries && files.source.read(posix.join(posix.dirname(process.file), DESCRIPTOR)) !== undefined;
     const finder = new PortFinder(process.definitions, packaged, diagnostics);
     const isUnlisted = entries && !entry;
     const links = isLone || isUnlisted ? [] : declaredLinks(process);
+    for (const definitions of [process.definitions, packaged]) yield* binaryElementsInSteps(definitions);
     const { provides, invokes } = bindLinks(links, entry, finder, diagnostics);
     const isInactive = entry?.active === false;
     if (isUnlisted || isInactive) {

@@ -1,4 +1,5 @@
 import type { Element } from 'slimdom';
+import type { Steps } from '../../../kernel/steps.ts';
 import { attributeOf, listAttributeOf, qnameAttributeOf } from '../../shared/xml/dom.ts';
 import { nameOf, type QName, qname } from '../../shared/xml/names.ts';
 import { NS } from '../../shared/xml/namespaces.ts';
@@ -15,7 +16,8 @@ import { activityOf, inherited, need, required, type Site } from './site.ts';
 import { compileFlow, compileForEach, compileIf, compileLoop, compilePick, compileSequence } from './structured.ts';
 import { variableNamed } from './variables.ts';
 
-type Compiler = (element: Element, site: Site) => Activity;
+/** One that compiles the activities inside its own does so in steps. */
+type Compiler = (element: Element, site: Site) => Activity | Steps<Activity>;
 
 const STANDARD: Record<string, Compiler> = {
   assign: compileAssign,
@@ -45,12 +47,13 @@ const COMPILERS = new Map<QName, Compiler>(
   Object.entries(STANDARD).map(([local, compiler]) => [qname(NS.bpel, local), compiler]),
 ).set(qname(B4P, 'peopleActivity'), compilePeopleActivity);
 
-export function compileActivity(source: Element, outside: Site): Activity {
+export function* compileActivity(source: Element, outside: Site): Steps<Activity> {
   const element = unwrapped(source);
   // Static analysis lets an unknown extension through only if the process says that it need not be understood.
   const compile = COMPILERS.get(nameOf(element)) ?? compileEmpty;
   const site = { ...outside, suppressJoinFailure: inherited(element, 'suppressJoinFailure', outside) };
-  const activity = compile(element, site);
+  const compiled = compile(element, site);
+  const activity = 'kind' in compiled ? compiled : yield* compiled;
 
   const linkOf = (end: Element): Link => need(site.links.get(required(end, 'linkName')), end, 'a declared link');
   activity.targets = members(element, 'target').map((end) => Object.assign(linkOf(end), { target: activity }));

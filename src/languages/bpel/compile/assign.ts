@@ -1,4 +1,5 @@
 import type { Element } from 'slimdom';
+import { mapInSteps, type Steps } from '../../../kernel/steps.ts';
 import { attributeOf, ownTextOf, qnameAttributeOf } from '../../shared/xml/dom.ts';
 import { NCNAME_PATTERN, qname, resolveQName } from '../../shared/xml/names.ts';
 import { child, children, isYes } from '../check/tree.ts';
@@ -11,8 +12,8 @@ import { slotOf, splitReference, valueTypeOf, variableNamed } from './variables.
 
 const LONE_VARIABLE = new RegExp(`^\\s*\\$(${NCNAME_PATTERN})\\s*$`, 'u');
 
-export function compileAssign(element: Element, site: Site): Activity {
-  const copies = children(element, 'copy').map((copy) => copyOf(copy, site));
+export function* compileAssign(element: Element, site: Site): Steps<Activity> {
+  const copies = yield* mapInSteps(children(element, 'copy'), (copy) => copyOf(copy, site));
   const validated = isYes(element, 'validate') ? copies.flatMap(({ to }) => variableWrittenBy(to, site) ?? []) : [];
   return activityOf('assign', element, site, { copies, validated: [...new Set(validated)] });
 }

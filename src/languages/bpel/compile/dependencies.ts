@@ -1,3 +1,4 @@
+import type { Steps } from '../../../kernel/steps.ts';
 import type { Activity, ActivityOf, Link } from './model.ts';
 
 type Scope = ActivityOf<'scope'>;
@@ -13,7 +14,7 @@ const isScope = (activity: Activity): activity is Scope => activity.kind === 'sc
 const isIsolated = (activity: Activity): activity is Scope => isScope(activity) && activity.isolation !== undefined;
 
 /** Works out what links mean for the activities whose boundaries they cross. */
-export function connectLinks(links: Link[]): void {
+export function* connectLinks(links: Link[]): Steps<void> {
   for (const link of links) {
     for (const activity of ancestorsOf(link.source, link.flow)) activity.leaving.push(link);
     link.heldBy = isolatedScopeAround(link.source, link.target, link)?.id;
@@ -21,6 +22,7 @@ export function connectLinks(links: Link[]): void {
   for (const link of links) {
     awaitBeforeIsolating(link);
     orderCompensation(link);
+    yield;
   }
 }
 

@@ -1,6 +1,8 @@
 import type { Element } from 'slimdom';
 import { type Diagnostic, hasErrors } from '../../../kernel/diagnostic.ts';
+import { expectWork } from '../../../kernel/effort.ts';
 import type { Compilation, CompiledProcess, PackageSource } from '../../../kernel/machine.ts';
+import { mapInSteps, type Steps } from '../../../kernel/steps.ts';
 import { PackageFiles } from '../../shared/wsdl/files.ts';
 import { attributeOf, childrenOf } from '../../shared/xml/dom.ts';
 import { NS } from '../../shared/xml/namespaces.ts';
@@ -21,16 +23,24 @@ import type { Definition } from './model.ts';
 import { compileScope } from './scope.ts';
 import { CompileError, required, type Site, type Unit } from './site.ts';
 
-export function compilePackage(source: PackageSource, builtIns: Record<string, string>): Compilation<Definition> {
+const CHARACTERS_CHECKED_PER_MS = 1000;
+
+export function* compilePackage(
+  source: PackageSource,
+  builtIns: Record<string, string>,
+): Steps<Compilation<Definition>> {
   const files = new PackageFiles(source, builtIns);
-  const loaded = files.pathsEndingIn('bpel').map((path) => {
+  const paths = files.pathsEndingIn('bpel');
+  if (paths.length > 0) yield* files.parseAhead();
+  const loaded = yield* mapInSteps(paths, (path) => {
+    if (!source.isDeployed) expectWork((source.read(path)?.length ?? 0) / CHARACTERS_CHECKED_PER_MS);
     const { process, diagnostics } = loadProcess(files, path);
     return {
       process,
       diagnostics: process && !source.isDeployed ? [...diagnostics, ...checkProcess(process)] : diagnostics,
     };
   });
-  const bound = bindPackage(
+  const bound = yield* bindPackage(
     files,
     loaded.flatMap(({ process }) => process ?? []),
   );
@@ -41,7 +51,7 @@ export function compilePackage(source: PackageSource, builtIns: Record<string, s
     const bindings = process && bound.bindings.get(process);
     if (!process || !bindings || (hasErrors(diagnostics) && !source.isDeployed)) continue;
     try {
-      const definition = compileProcess(process, bindings, stylesheets, diagnostics);
+      const definition = yield* compileProcess(process, bindings, stylesheets, diagnostics);
       processes.push({ name: definition.name, file: process.file, startable: false, definition });
     } catch (error) {
       if (!(error instanceof CompileError)) throw error;
@@ -53,12 +63,12 @@ export function compilePackage(source: PackageSource, builtIns: Record<string, s
   return { diagnostics: distinct(all), processes };
 }
 
-function compileProcess(
+function* compileProcess(
   { root, file, files, definitions: wsdl }: LoadedProcess,
   bindings: Bindings,
   stylesheets: Stylesheets,
   warnings: Diagnostic[],
-): Definition {
+): Steps<Definition> {
   const unit: Unit = {
     root,
     wsdl,
@@ -80,11 +90,11 @@ function compileProcess(
     inHandler: false,
   };
   let inside = outside;
-  const scope = compileScope(root, outside, (site) => {
+  const scope = yield* compileScope(root, outside, (site) => {
     inside = site;
   });
-  for (const finish of unit.deferred) finish();
-  connectLinks(unit.links);
+  yield* mapInSteps(unit.deferred, (finish) => finish());
+  yield* connectLinks(unit.links);
   return {
     name: required(root, 'name'),
     file,
@@ -96,7 +106,7 @@ function compileProcess(
     validator: new SchemaValidator(wsdl.schemas.all, wsdl.links),
     stylesheets,
     files,
-    people: compileProcessPeople(inside),
+    people: yield* compileProcessPeople(inside),
   };
 }
 

@@ -1,4 +1,5 @@
 import type { Element } from 'slimdom';
+import { mapInSteps, type Steps, stepThrough } from '../../../kernel/steps.ts';
 import { attributeOf, childrenOf, listAttributeOf, qnameAttributeOf } from '../../shared/xml/dom.ts';
 import { type QName, resolveQName } from '../../shared/xml/names.ts';
 import { actsAsScope, child, children, FAULT_HANDLERS, is, isYes, members } from '../check/tree.ts';
@@ -15,7 +16,7 @@ import { declareValue, declareVariable, messageTypeOf } from './variables.ts';
 type Prepare = (inside: Site) => void;
 
 /** Compiles a `scope`, the `process`, or the scope that the inline handlers of an `invoke` imply. */
-export function compileScope(element: Element, outside: Site, prepare?: Prepare): ActivityOf<'scope'> {
+export function* compileScope(element: Element, outside: Site, prepare?: Prepare): Steps<ActivityOf<'scope'>> {
   const { unit } = outside;
   const id = idOf('scope', element);
   const declarations = new Declarations(id, outside.declarations);
@@ -27,25 +28,26 @@ export function compileScope(element: Element, outside: Site, prepare?: Prepare)
 
   declareLinksAndSets(element, site);
   prepare?.(site);
-  const initialisers = declareVariables(element, site);
+  const initialisers = (yield* declareVariables(element, site)).flat();
   const isInvoke = element.localName === 'invoke';
-  const body = isInvoke ? compileCall(element, site) : compileBody(element, site);
+  const body = isInvoke ? compileCall(element, site) : yield* compileBody(element, site);
 
   const handlerSite = { ...site, inHandler: true };
-  const handler = (local: string): Activity | undefined => {
+  function* handler(local: string): Steps<Activity | undefined> {
     const source = child(element, local);
-    return source && compileBody(source, handlerSite, local);
-  };
-  const catches = childrenOf(isInvoke ? element : child(element, 'faultHandlers'))
-    .filter((source) => is(source, ...FAULT_HANDLERS))
-    .map((source) => compileCatch(source, handlerSite));
+    return source && (yield* compileBody(source, handlerSite, local));
+  }
+  const catches = yield* stepThrough(
+    childrenOf(isInvoke ? element : child(element, 'faultHandlers')).filter((source) => is(source, ...FAULT_HANDLERS)),
+    (source) => compileCatch(source, handlerSite),
+  );
   const events = child(element, 'eventHandlers');
   const eventHandlers = [
-    ...children(events, 'onEvent').map((source) => compileOnEvent(source, site)),
-    ...children(events, 'onAlarm').map((source) => compileOnAlarm(source, site)),
+    ...(yield* stepThrough(children(events, 'onEvent'), (source) => compileOnEvent(source, site))),
+    ...(yield* stepThrough(children(events, 'onAlarm'), (source) => compileOnAlarm(source, site))),
   ];
-  const compensationHandler = handler('compensationHandler');
-  const terminationHandler = handler('terminationHandler');
+  const compensationHandler = yield* handler('compensationHandler');
+  const terminationHandler = yield* handler('terminationHandler');
 
   const details = {
     body,
@@ -65,14 +67,14 @@ export function compileScope(element: Element, outside: Site, prepare?: Prepare)
 }
 
 /** The scope of a `forEach` or an event handler. No link may reach it. */
-export function scopeIn(parent: Element, site: Site, prepare?: Prepare): Activity {
+export function* scopeIn(parent: Element, site: Site, prepare?: Prepare): Steps<Activity> {
   const element = need(child(parent, 'scope'), parent, 'a <scope>');
   const suppressJoinFailure = inherited(element, 'suppressJoinFailure', site);
-  return compileScope(element, { ...site, suppressJoinFailure }, prepare);
+  return yield* compileScope(element, { ...site, suppressJoinFailure }, prepare);
 }
 
-export function compileInvoke(element: Element, site: Site): Activity {
-  return actsAsScope(element) ? compileScope(element, site) : compileCall(element, site);
+export function* compileInvoke(element: Element, site: Site): Steps<Activity> {
+  return actsAsScope(element) ? yield* compileScope(element, site) : compileCall(element, site);
 }
 
 export function alarmOf(element: Element, site: Site): Alarm {
@@ -101,8 +103,8 @@ function declareLinksAndSets(element: Element, { declarations, unit }: Site): vo
 }
 
 /** In order, because an initial value may use the variables before it. */
-function declareVariables(element: Element, site: Site): Copy[] {
-  return members(element, 'variable').flatMap((source) => {
+function declareVariables(element: Element, site: Site): Steps<Copy[][]> {
+  return mapInSteps(members(element, 'variable'), (source) => {
     const initial = child(source, 'from');
     const from = initial && fromOf(initial, site);
     const [messageType, element, type] = ['messageType', 'element', 'type'].map((name) =>
@@ -113,7 +115,7 @@ function declareVariables(element: Element, site: Site): Copy[] {
   });
 }
 
-function compileCatch(source: Element, outside: Site): ActivityOf<'catch'> {
+function* compileCatch(source: Element, outside: Site): Steps<ActivityOf<'catch'>> {
   const site = { ...outside, declarations: new Declarations(idOf('catch', source), outside.declarations) };
   const name = attributeOf(source, 'faultVariable');
   const type = {
@@ -121,14 +123,14 @@ function compileCatch(source: Element, outside: Site): ActivityOf<'catch'> {
     element: qnameAttributeOf(source, 'faultElement'),
   };
   const variable = name === undefined ? undefined : declareVariable(name, type, source, site);
-  const body = compileBody(source, site);
+  const body = yield* compileBody(source, site);
   return activityOf('catch', source, site, { fault: qnameAttributeOf(source, 'faultName'), variable, body }, [body]);
 }
 
 /** Its variables belong to its scope, and its other names are looked up from there. */
-function compileOnEvent(source: Element, site: Site): Activity {
+function* compileOnEvent(source: Element, site: Site): Steps<Activity> {
   let inbound: ReturnType<typeof inboundOf> | undefined;
-  const body = scopeIn(source, site, (inside) => {
+  const body = yield* scopeIn(source, site, (inside) => {
     inside.declarations.defaultChannels = new Set();
     const { input } = operationOf(source, 'myRole', inside).operation;
     const name = attributeOf(source, 'variable');
@@ -144,8 +146,8 @@ function compileOnEvent(source: Element, site: Site): Activity {
   return activityOf('onEvent', source, site, { inbound: need(inbound, source, 'a message'), body }, [body]);
 }
 
-function compileOnAlarm(source: Element, site: Site): Activity {
-  const body = scopeIn(source, site);
+function* compileOnAlarm(source: Element, site: Site): Steps<Activity> {
+  const body = yield* scopeIn(source, site);
   const repeatEvery = expressionIn(source, 'repeatEvery', site);
   return activityOf('onAlarm', source, site, { ...alarmOf(source, site), repeatEvery, body }, [body]);
 }

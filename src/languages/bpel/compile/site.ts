@@ -1,5 +1,6 @@
 import type { Element } from 'slimdom';
 import type { Diagnostic } from '../../../kernel/diagnostic.ts';
+import type { Steps } from '../../../kernel/steps.ts';
 import type { Definitions } from '../../shared/wsdl/definitions.ts';
 import type { PackageFiles } from '../../shared/wsdl/files.ts';
 import { attributeOf, childrenOf } from '../../shared/xml/dom.ts';
@@ -22,7 +23,7 @@ export type Unit = {
   /** Work that needs the whole process to have been read. */
   deferred: (() => void)[];
   warnings: Diagnostic[];
-  compileActivity(element: Element, site: Site): Activity;
+  compileActivity(element: Element, site: Site): Steps<Activity>;
 };
 
 /** What an element inherits from those around it. */
@@ -99,7 +100,7 @@ export function activityElementsIn(parent: Element): Element[] {
 }
 
 /** Compiles the one activity inside an element. */
-export function compileBody(parent: Element, site: Site, role?: string): Activity {
-  const body = site.unit.compileActivity(need(activityElementsIn(parent)[0], parent, 'an activity'), site);
+export function* compileBody(parent: Element, site: Site, role?: string): Steps<Activity> {
+  const body = yield* site.unit.compileActivity(need(activityElementsIn(parent)[0], parent, 'an activity'), site);
   return Object.assign(body, { role });
 }

@@ -1,4 +1,5 @@
 import type { Element } from 'slimdom';
+import type { Steps } from '../../../kernel/steps.ts';
 import { didYouMean } from '../../../kernel/suggest.ts';
 import { attributeOf, childOf, childrenOf, ownTextOf } from '../../shared/xml/dom.ts';
 import { resolveQName, splitName } from '../../shared/xml/names.ts';
@@ -9,10 +10,10 @@ import { ACTIVITY_FUNCTIONS, PROCESS_ROLES, type ProcessPeople } from './model.t
 import { readingAt } from './reading.ts';
 
 /** Reads the process's own people roles, and checks what BPEL4People adds outside people activities. */
-export function compileProcessPeople(site: Site): ProcessPeople {
+export function* compileProcessPeople(site: Site): Steps<ProcessPeople> {
   const { root } = site.unit;
   const reading = readingAt(site);
-  const elements = elementsIn(root);
+  const elements = yield* elementsIn(root);
   const activities = elements.filter(
     (element) => element.namespaceURI === B4P && element.localName === 'peopleActivity',
   );
@@ -20,6 +21,7 @@ export function compileProcessPeople(site: Site): ProcessPeople {
   for (const element of elements) {
     checkActivityNames(reading, element, names);
     checkPlace(reading, element, root);
+    yield;
   }
   warnOfUnused(reading, elements);
   const assignments = childOf(root, B4P, 'peopleAssignments');
@@ -45,10 +47,12 @@ function warnOfUnused(reading: Reading, elements: Element[]): void {
   }
 }
 
-function elementsIn(element: Element): Element[] {
-  return ['literal', 'documentation'].includes(element.localName)
-    ? []
-    : [element, ...childrenOf(element).flatMap(elementsIn)];
+function* elementsIn(element: Element, found: Element[] = []): Steps<Element[]> {
+  if (['literal', 'documentation'].includes(element.localName)) return found;
+  found.push(element);
+  yield;
+  for (const inner of childrenOf(element)) yield* elementsIn(inner, found);
+  return found;
 }
 
 /** A misspelt name in a four-eyes rule would exclude nobody. */

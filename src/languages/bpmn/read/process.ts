@@ -1,4 +1,5 @@
 import type { Element as Xml } from 'slimdom';
+import { mapInSteps, type Steps } from '../../../kernel/steps.ts';
 import { attributeOf } from '../../shared/xml/dom.ts';
 import { placeOf } from '../../shared/xml/source.ts';
 import { textOf } from '../el/values.ts';
@@ -55,7 +56,7 @@ export function elementIdsIn(xml: Xml): string[] {
 
 type Read = Omit<Process, 'file' | 'hash' | 'findDecision'>;
 
-export function readProcess(reader: Reader, xml: Xml): Read {
+export function readProcess(reader: Reader, xml: Xml): Steps<Read> {
   return new ProcessReader(reader).read(xml);
 }
 
@@ -69,11 +70,12 @@ class ProcessReader {
     this.#reader = reader;
   }
 
-  read(xml: Xml): Read {
+  *read(xml: Xml): Steps<Read> {
     const reader = this.#reader;
     const root = this.#add(xml, 'subProcess', '', undefined);
-    this.#fill(xml, root);
+    yield* this.#fill(xml, root);
     this.#compensations(xml);
+    yield;
     const all = [...this.#elements.values()];
     const starts = root.children.filter(({ kind }) => kind === 'startEvent');
     const plain = starts.filter((start) => start.events.length === 0);
@@ -159,7 +161,7 @@ class ProcessReader {
     return element;
   }
 
-  #node(xml: Xml, kind: Kind, parent: Element): void {
+  *#node(xml: Xml, kind: Kind, parent: Element): Steps<void> {
     const id = idOf(xml);
     const repeated = partOf(xml, 'multiInstanceLoopCharacteristics') ?? partOf(xml, 'standardLoopCharacteristics');
     const outer = this.#add(xml, repeated ? 'loop' : kind, id, parent);
@@ -169,10 +171,10 @@ class ProcessReader {
       readAsync(repeated, inner);
     }
     readAsync(xml, outer);
-    this.#fill(xml, inner);
+    yield* this.#fill(xml, inner);
   }
 
-  #fill(xml: Xml, element: Element): void {
+  *#fill(xml: Xml, element: Element): Steps<void> {
     const reader = this.#reader;
     const { id, kind, parent } = element;
     element.inputs = [...readDataObjects(reader, xml), ...readMappings(reader, xml, 'input')];
@@ -199,18 +201,19 @@ class ProcessReader {
     } else if (kind === 'userTask') element.assignment = readAssignment(reader, xml, element);
     else if (kind === 'receiveTask') element.events = [readMessage(reader, xml, id)];
     else if (kind === 'callActivity') element.call = readCall(reader, xml);
-    else if (kind === 'subProcess') this.#scope(xml, element);
+    else if (kind === 'subProcess') yield* this.#scope(xml, element);
     if (kind === 'userTask' || kind === 'startEvent') element.form = readForm(reader, xml);
     element.initiator = settingOf(xml, 'initiator');
   }
 
-  #scope(xml: Xml, scope: Element): void {
+  *#scope(xml: Xml, scope: Element): Steps<void> {
     for (const part of partsOf(xml).filter(({ localName }) => KINDS.has(localName))) {
       const kind = KINDS.get(part.localName);
       if (!kind) this.#reader.error(part, 'unsupported', `Leafcutter does not run a ${part.localName}.`);
-      this.#node(part, kind ?? 'task', scope);
+      yield* this.#node(part, kind ?? 'task', scope);
+      yield;
     }
-    for (const flow of partsOf(xml, 'sequenceFlow')) this.#flow(flow, scope);
+    yield* mapInSteps(partsOf(xml, 'sequenceFlow'), (flow) => this.#flow(flow, scope));
     const starts = scope.children.filter(({ kind }) => kind === 'startEvent');
     if (starts.length === 0 && (scope.children.length > 0 || !scope.parent || scope.isEventSubProcess))
       this.#error(scope, 'incomplete', `"${scope.id}" has no start event.`);
@@ -222,7 +225,7 @@ class ProcessReader {
       if (link && links.has(link.name)) this.#error(child, 'duplicate-id', `Two events catch the link "${link.name}".`);
       if (link) links.set(link.name, child);
     }
-    for (const child of scope.children) this.#wire(child, scope, links);
+    yield* mapInSteps(scope.children, (child) => this.#wire(child, scope, links));
   }
 
   #sibling(xml: Xml, attribute: string, scope: Element): Element | undefined {

@@ -1,4 +1,5 @@
 import type { Diagnostic } from '../../../kernel/diagnostic.ts';
+import { expectWork } from '../../../kernel/effort.ts';
 import { MAX_TABLE_CHECK_STEPS, MAX_TABLE_FINDINGS } from '../../../kernel/limits.ts';
 import { EMPTY_SCOPE } from '../../shared/feel/compile.ts';
 import { FeelFailure, quote, recording, spend, withBudget } from '../../shared/feel/evaluation.ts';
@@ -8,7 +9,7 @@ import { conforms } from '../../shared/feel/types.ts';
 import { compare, equals, is, kindOf, Num, sourceOf, type Value } from '../../shared/feel/values.ts';
 import { warningAt } from '../../shared/xml/source.ts';
 import type { Site } from '../site.ts';
-import { boundsOf, eachRule, type RuleSet, ruleSet } from './match.ts';
+import { boundsOf, dropRule, eachRule, type RuleSet, ruleSet } from './match.ts';
 import type { Input, Table } from './read.ts';
 
 /** What a diagnostic about a table also has, so that an editor can say it in its own words. */
@@ -135,13 +136,48 @@ function axisOf(group: Input[], count: number): Axis {
   const values = candidates.filter((value) => group.every(({ domain }) => conforms(value, domain)));
   spend((values.length * count) / 4);
   const samples = new Map<string, Sample>();
-  for (const value of values.length > 0 ? values : [null]) {
-    const rules = ruleSet(count, (rule) =>
-      group.every(({ cells }) => !cells[rule]?.constants || cells[rule].test(value, EMPTY_SCOPE) === true),
-    );
-    if (!samples.has(rules.join())) samples.set(rules.join(), { value, rules });
+  for (const sample of samplesOf(group, values.length > 0 ? values : [null], count, bounds !== undefined)) {
+    const key = Buffer.from(sample.rules.buffer).toString('latin1');
+    if (!samples.has(key)) samples.set(key, sample);
   }
   return { text: group[0]?.text ?? '', samples: [...samples.values()] };
+}
+
+/** Among values that have an order, a fixed cell changes its verdict only at those that it names. So it is tried once in each stretch. */
+function samplesOf(group: Input[], values: Value[], count: number, isOfOneKind: boolean): Sample[] {
+  const everyRule = ruleSet(count, () => true);
+  const samples = values.map((value) => ({ value, rules: everyRule.slice() }));
+  // The two truth values have no order.
+  const hasOrder = isOfOneKind && values.length > 2;
+  const sorted = hasOrder ? samples.toSorted((a, b) => compare(a.value, b.value) ?? 0) : samples;
+  const everyPlace = [...sorted.keys()];
+  for (const [rule, { constants, test }] of group.flatMap(({ cells }) => [...cells.entries()])) {
+    if (!constants) continue;
+    expectWork();
+    const starts = hasOrder
+      ? [0, ...constants.flatMap((named) => stretchOf(named, sorted))].sort((a, b) => a - b)
+      : everyPlace;
+    for (const [index, start] of starts.entries()) {
+      const end = starts[index + 1] ?? sorted.length;
+      if (start === end || test(sorted[start]?.value ?? null, EMPTY_SCOPE) === true) continue;
+      for (let at = start; at < end; at++) dropRule((sorted[at] as Sample).rules, rule);
+    }
+  }
+  return samples;
+}
+
+/** Where the samples that equal a value begin, and where the greater ones do. */
+function stretchOf(value: Value, sorted: Sample[]): [number, number] {
+  const orderAt = (at: number): number => compare(sorted[at]?.value ?? null, value) ?? 1;
+  let [start, high] = [0, sorted.length];
+  while (start < high) {
+    const middle = (start + high) >> 1;
+    if (orderAt(middle) < 0) start = middle + 1;
+    else high = middle;
+  }
+  let end = start;
+  while (orderAt(end) === 0) end++;
+  return [start, end];
 }
 
 const ANY_VALUE: Record<string, Value> = {

@@ -1,4 +1,5 @@
 import type { Element } from 'slimdom';
+import { mapInSteps, type Steps } from '../../../kernel/steps.ts';
 import type { Evaluator, Scope } from '../../shared/feel/compile.ts';
 import { FeelFailure, quote, spend } from '../../shared/feel/evaluation.ts';
 import { BUILT_IN_FUNCTIONS } from '../../shared/feel/functions/index.ts';
@@ -30,13 +31,13 @@ export function noting<Result>(into: Firings, work: () => Result): Result {
 
 type Hit = { rule: number; values: Value[] };
 
-export function compileTable(site: Site, element: Element): Evaluator {
-  const table = readTable(site, element);
+export function* compileTable(site: Site, element: Element): Steps<Evaluator> {
+  const table = yield* readTable(site, element);
   if (typeof table === 'function') return table;
   if (site.checksTables) checkTable(site, table);
   const { inputs, outputs, rules, hitPolicy, aggregation } = table;
   const { owner, model } = site;
-  const columns = inputs.map((input) => new Column(input));
+  const columns = yield* mapInSteps(inputs, (input) => new Column(input));
   const varying = columns.flatMap((column, at) =>
     inputs[at]?.cells.every(({ constants }) => constants) ? [] : [{ column, at }],
   );

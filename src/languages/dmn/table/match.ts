@@ -13,6 +13,10 @@ export function ruleSet(count: number, has: (rule: number) => boolean): RuleSet 
   return set;
 }
 
+export function dropRule(set: RuleSet, rule: number): void {
+  set[rule >> 5] = (set[rule >> 5] as number) & ~(1 << rule);
+}
+
 /** Those in all the sets, in order, until `visit` gives true. */
 export function eachRule(sets: RuleSet[], visit: (rule: number) => boolean): void {
   const words = sets[0]?.length ?? 0;

@@ -1,5 +1,6 @@
 import type { Element } from 'slimdom';
 import { MAX_TABLE_COLUMNS, MAX_TABLE_RULES } from '../../../kernel/limits.ts';
+import { mapInSteps, type Steps, stepThrough } from '../../../kernel/steps.ts';
 import { compileName, type Evaluator, type UnaryTests } from '../../shared/feel/compile.ts';
 import { ANY } from '../../shared/feel/types.ts';
 import { attributeOf } from '../../shared/xml/dom.ts';
@@ -35,7 +36,7 @@ export function givesList({ hitPolicy, aggregation }: ReturnType<typeof hitPolic
   return hitPolicy === 'RULE ORDER' || hitPolicy === 'OUTPUT ORDER' || (hitPolicy === 'COLLECT' && !aggregation);
 }
 
-function whyUnreadable(table: Element): [Element, string] | undefined {
+function* whyUnreadable(table: Element): Steps<[Element, string] | undefined> {
   const { hitPolicy, aggregation } = hitPolicyOf(table);
   const [inputs, outputs, rules] = [partsOf(table, 'input'), partsOf(table, 'output'), partsOf(table, 'rule')];
   if (!hitPolicy) return [table, `The hit policy must be one of ${HIT_POLICIES.join(', ')}.`];
@@ -49,11 +50,12 @@ function whyUnreadable(table: Element): [Element, string] | undefined {
   const names = outputs.map((output) => attributeOf(output, 'name'));
   const unclear = outputs.find((_, at) => !names[at] || names.indexOf(names[at]) < at);
   if (unclear && outputs.length > 1) return [unclear, 'Each of several outputs needs a name of its own.'];
-  const ragged = rules.find(
-    (rule) =>
-      partsOf(rule, 'inputEntry').length !== inputs.length || partsOf(rule, 'outputEntry').length !== outputs.length,
-  );
-  return ragged && [ragged, `Each rule needs ${inputs.length} input entries and ${outputs.length} output entries.`];
+  for (const rule of rules) {
+    if (partsOf(rule, 'inputEntry').length !== inputs.length || partsOf(rule, 'outputEntry').length !== outputs.length)
+      return [rule, `Each rule needs ${inputs.length} input entries and ${outputs.length} output entries.`];
+    yield;
+  }
+  return undefined;
 }
 
 /** Cells with one text share what they compile to. */
@@ -67,14 +69,14 @@ function shared<Compiled>(compile: (cell: Element) => Compiled): (cell: Element)
   };
 }
 
-export function readTable(site: Site, element: Element): Table | Evaluator {
-  const [place, cause] = whyUnreadable(element) ?? [];
+export function* readTable(site: Site, element: Element): Steps<Table | Evaluator> {
+  const [place, cause] = (yield* whyUnreadable(element)) ?? [];
   if (place && cause) return refuse(site, place, 'bad-table', cause);
   const { model, types } = site;
   const rules = partsOf(element, 'rule');
-  const entries = rules.map((rule) => partsOf(rule, 'inputEntry'));
+  const entries = yield* mapInSteps(rules, (rule) => partsOf(rule, 'inputEntry'));
 
-  const inputs = partsOf(element, 'input').map((input, at): Input => {
+  const inputs = yield* stepThrough(partsOf(element, 'input'), function* (input, at): Steps<Input> {
     const expression = partOf(input, 'inputExpression');
     const text = textIn(expression);
     const inputName = camundaAttributeOf(input, 'inputVariable') || (model.isCamunda ? 'cellInput' : '?');
@@ -94,7 +96,7 @@ export function readTable(site: Site, element: Element): Table | Evaluator {
         declared && declared !== ANY && (declared.kind !== 'list' || type === ANY) ? declared : type,
         partOf(input, 'inputValues'),
       ),
-      cells: entries.map((cells) => compile(cells[at] as Element)),
+      cells: yield* mapInSteps(entries, (cells) => compile(cells[at] as Element)),
     };
   });
   const outputs = partsOf(element, 'output').map((output): Output => {
@@ -117,7 +119,7 @@ export function readTable(site: Site, element: Element): Table | Evaluator {
     aggregation,
     inputs,
     outputs,
-    rules: rules.map((rule) => ({
+    rules: yield* mapInSteps(rules, (rule) => ({
       element: rule,
       id: nameOf(rule),
       outputs: partsOf(rule, 'outputEntry').map(compile),

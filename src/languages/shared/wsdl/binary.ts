@@ -1,5 +1,6 @@
 import type { Element } from 'slimdom';
-import { attributeOf, childOf, qnameAttributeOf } from '../xml/dom.ts';
+import { type Steps, withoutPause } from '../../../kernel/steps.ts';
+import { attributeOf, childOf, childrenOf, qnameAttributeOf } from '../xml/dom.ts';
 import { type QName, qname } from '../xml/names.ts';
 import { NS } from '../xml/namespaces.ts';
 import type { Definitions } from './definitions.ts';
@@ -10,12 +11,17 @@ const known = new WeakMap<Definitions, string[]>();
 
 /** The local names that only elements and parts with base64 content have. */
 export function binaryElementsOf(definitions: Definitions): string[] {
-  const names = known.get(definitions) ?? findBinaryElements(definitions);
+  return withoutPause(binaryElementsInSteps(definitions));
+}
+
+/** A compiler asks this first, so that it can pause within a large schema. */
+export function* binaryElementsInSteps(definitions: Definitions): Steps<string[]> {
+  const names = known.get(definitions) ?? (yield* findBinaryElements(definitions));
   known.set(definitions, names);
   return names;
 }
 
-function findBinaryElements({ schemas, messages }: Definitions): string[] {
+function* findBinaryElements({ schemas, messages }: Definitions): Steps<string[]> {
   function holdsBase64(source: Element): boolean {
     const named = qnameAttributeOf(source, 'type');
     const type = childOf(source, NS.xsd, 'complexType') ?? schemas.types.get(named ?? '')?.source;
@@ -24,14 +30,16 @@ function findBinaryElements({ schemas, messages }: Definitions): string[] {
     const base: QName | undefined = derivation ? qnameAttributeOf(derivation, 'base') : named;
     return BASE_64.includes(schemas.simpleBaseOf(base) ?? base ?? '');
   }
-  const declarations = [
-    ...schemas.all.flatMap(({ source }) => source.getElementsByTagNameNS(NS.xsd, 'element')),
-    ...[...messages.values()].flatMap(({ parts }) => parts.filter(({ type }) => type).map(({ source }) => source)),
-  ];
   const isBinary = new Map<string, boolean>();
-  for (const source of declarations) {
+  function note(source: Element): void {
     const name = attributeOf(source, 'name');
     if (name) isBinary.set(name, isBinary.get(name) !== false && holdsBase64(source));
   }
+  for (const global of schemas.all.flatMap(({ source }) => childrenOf(source))) {
+    if (global.namespaceURI === NS.xsd && global.localName === 'element') note(global);
+    global.getElementsByTagNameNS(NS.xsd, 'element').forEach(note);
+    yield;
+  }
+  for (const { parts } of messages.values()) for (const { type, source } of parts) if (type) note(source);
   return [...isBinary.keys()].filter((name) => isBinary.get(name));
 }

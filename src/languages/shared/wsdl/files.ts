@@ -2,13 +2,13 @@ import { posix } from 'node:path';
 import type { Element } from 'slimdom';
 import type { Diagnostic } from '../../../kernel/diagnostic.ts';
 import type { PackageSource } from '../../../kernel/machine.ts';
+import type { Steps } from '../../../kernel/steps.ts';
 import { nameOf, qname } from '../xml/names.ts';
 import { NS } from '../xml/namespaces.ts';
-import { parseSource } from '../xml/source.ts';
+import { type ParsedSource, parseSource, parseSourceInSteps } from '../xml/source.ts';
 import { targetNamespaceOf } from './read.ts';
 
 export type DocumentKind = 'wsdl' | 'xsd';
-type ParsedFile = ReturnType<typeof parseSource>;
 
 export function kindOf(root: Element): DocumentKind | undefined {
   if (nameOf(root) === qname(NS.wsdl, 'definitions')) return 'wsdl';
@@ -30,7 +30,7 @@ function decodeEscapes(escapes: string): string {
 export class PackageFiles {
   readonly source: PackageSource;
   readonly #builtIn: ReadonlyMap<string, string>;
-  readonly #parsed = new Map<string, ParsedFile>();
+  readonly #parsed = new Map<string, ParsedSource>();
 
   /** `builtIn` maps a namespace to the text of a WSDL or schema that may be imported by that namespace alone. */
   constructor(source: PackageSource, builtIn: Readonly<Record<string, string>> = {}) {
@@ -42,8 +42,16 @@ export class PackageFiles {
     return this.source.paths.filter((path) => path.toLowerCase().endsWith(`.${extension}`));
   }
 
+  /** Parses the files that a compiler is likely to ask for, with chances to pause that `parse` cannot give. */
+  *parseAhead(): Steps<void> {
+    for (const path of this.source.paths.filter((one) => /\.(bpel|ht|wsdl|xsd)$/i.test(one))) {
+      const text = this.source.read(path);
+      if (text !== undefined) this.#parsed.set(path, yield* parseSourceInSteps(path, text));
+    }
+  }
+
   /** Undefined when the file is missing or out of reach. */
-  parse(path: string): ParsedFile | undefined {
+  parse(path: string): ParsedSource | undefined {
     return this.#once(path, () => this.source.read(path));
   }
 
@@ -66,7 +74,7 @@ export class PackageFiles {
     return this.documents(kind).roots.filter((root) => targetNamespaceOf(root) === namespace);
   }
 
-  #once(file: string, read: () => string | undefined): ParsedFile | undefined {
+  #once(file: string, read: () => string | undefined): ParsedSource | undefined {
     // A miss is not remembered, since a running process may ask for any path that a message gives it.
     const text = this.#parsed.has(file) ? undefined : read();
     if (text !== undefined) this.#parsed.set(file, parseSource(file, text));

@@ -3,8 +3,16 @@ import { Document, type Element, type Node } from 'slimdom';
 import { expectWork } from '../../../kernel/effort.ts';
 import { MAX_XML_ATTRIBUTES, MAX_XML_DEPTH, MAX_XML_NODES } from '../../../kernel/limits.ts';
 import { Refusal } from '../../../kernel/refusal.ts';
+import { type Steps, withoutPause } from '../../../kernel/steps.ts';
 
 const CHARACTERS_PER_MS = 8000;
+const CHARACTERS_PER_STEP = 2 ** 13;
+
+/**
+ * `on` adds a property for each handler. With the seventh, V8 turns a plain `SaxesParser` into a hash table, and reading
+ * gets several times slower. It leaves more room in the instances of a subclass.
+ */
+class Parser extends SaxesParser<{ xmlns: true; defaultXMLVersion: '1.0'; forceXMLVersion: true }> {}
 
 /** Lines and columns start at 1. */
 export type Position = { line: number; column: number };
@@ -21,13 +29,17 @@ export class XmlError extends Refusal {
   }
 }
 
-/**
- * Returns the root element of a new document, or throws an `XmlError`. CDATA sections become plain text.
- * `onElement` is told the offset in `text` at which each start tag ends.
- */
-export function parseXml(text: string, onElement?: (element: Element, tagEnd: number) => void): Element {
+/** It is told the offset in the text at which each start tag ends. */
+type OnElement = (element: Element, tagEnd: number) => void;
+
+/** Returns the root element of a new document, or throws an `XmlError`. CDATA sections become plain text. */
+export function parseXml(text: string, onElement?: OnElement): Element {
   expectWork(text.length / CHARACTERS_PER_MS);
-  const parser = new SaxesParser({ xmlns: true, defaultXMLVersion: '1.0', forceXMLVersion: true });
+  return withoutPause(parseXmlInSteps(text, onElement));
+}
+
+export function* parseXmlInSteps(text: string, onElement?: OnElement): Steps<Element> {
+  const parser = new Parser({ xmlns: true, defaultXMLVersion: '1.0', forceXMLVersion: true });
   const document = new Document();
   const open: Element[] = [];
   const prefixesInScope = new Set<string>();
@@ -96,6 +108,11 @@ export function parseXml(text: string, onElement?: (element: Element, tagEnd: nu
     if (element) (open.at(-1) ?? document).appendChild(element);
   });
 
-  parser.write(text).close();
+  for (let at = 0; at < text.length; at += CHARACTERS_PER_STEP) {
+    expectWork();
+    parser.write(text.slice(at, at + CHARACTERS_PER_STEP));
+    yield;
+  }
+  parser.close();
   return document.documentElement ?? refuse('The XML has no root element.');
 }

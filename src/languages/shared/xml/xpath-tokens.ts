@@ -18,13 +18,13 @@ const TOKEN = new RegExp(
 /** Splits XPath 1.0 or 2.0, valid or not, and leaves out its comments. */
 export function tokenize(expression: string): Token[] {
   const tokens: Token[] = [];
-  const pattern = new RegExp(TOKEN);
-  for (let match = pattern.exec(expression); match; match = pattern.exec(expression)) {
+  TOKEN.lastIndex = 0;
+  for (let match = TOKEN.exec(expression); match; match = TOKEN.exec(expression)) {
     const { string, number, variable, name } = match.groups ?? {};
-    const place = { start: match.index, end: pattern.lastIndex };
+    const place = { start: match.index, end: TOKEN.lastIndex };
     if (string) tokens.push({ kind: 'string', text: string.slice(1, -1), ...place });
     else if (variable) tokens.push({ kind: 'variable', text: variable.slice(1).trim(), ...place });
-    else if (match[0] === '(:') pattern.lastIndex = endOfComment(expression, pattern.lastIndex);
+    else if (match[0] === '(:') TOKEN.lastIndex = endOfComment(expression, TOKEN.lastIndex);
     else tokens.push({ kind: number ? 'number' : name ? 'name' : 'symbol', text: match[0], ...place });
   }
   return tokens;

@@ -13,9 +13,9 @@ const times = <Item>(count: number, make: (index: number) => Item): Item[] =>
   Array.from({ length: count }, (_, index) => make(index));
 
 /** About 200 bytes a row, so that the most rows are also the largest file. */
-function people(rows: number, prefix: string): string {
+function people(rows: number, prefix: string, domain: string): string {
   const row = (n: number): string =>
-    `${prefix}${n},Person ${n},${prefix}${n}@example.org,${n > 0 ? prefix + Math.floor((n - 1) / 10) : ''},Unit ${n % 300},${prefix}-team-${n % 500},${'Clerk'.padEnd(115, '.')}`;
+    `${prefix}${n},Person ${n},${prefix}${n}@${domain},${n > 0 ? prefix + Math.floor((n - 1) / 10) : ''},Unit ${n % 300},${prefix}-team-${n % 500},${'Clerk'.padEnd(115, '.')}`;
   return ['id,name,email,manager,department,roles,title', ...times(rows, row)].join('\n');
 }
 
@@ -46,8 +46,10 @@ function packageOf(language: string, bytes: number): Record<string, string> {
   return { ...Object.fromEntries(times(count, make)), ...(language === 'BPEL' && { 'shop.wsdl': shop.SHOP_WSDL }) };
 }
 
-const importing = (rows: number, prefix: string, apply: boolean) => () =>
-  ['/people-import', { csv: people(rows, prefix), apply }] as const;
+const importing =
+  (rows: number, prefix: string, apply: boolean, domain = 'example.org') =>
+  () =>
+    ['/people-import', { csv: people(rows, prefix, domain), apply }] as const;
 const deploying = (name: string, bytes: number) => () =>
   ['/deployments', { name, files: packageOf(name, bytes) }] as const;
 const CHANGES: Record<string, () => readonly [route: string, body: object]> = {
@@ -55,6 +57,7 @@ const CHANGES: Record<string, () => readonly [route: string, body: object]> = {
   'Preview 50,000 people': importing(MAX_SHEET_ROWS, 'b', false),
   'Import 50,000 people': importing(MAX_SHEET_ROWS, 'b', true),
   'Import the same 50,000 again': importing(MAX_SHEET_ROWS, 'b', true),
+  'Import new addresses for all 50,000': importing(MAX_SHEET_ROWS, 'b', true, 'example.com'),
   ...Object.fromEntries(Object.keys(FILES).map((name) => [`Deploy 1 MB of ${name}`, deploying(name, 2 ** 20)])),
   'Deploy 20 MB of BPMN': deploying('BPMN', MAX_PACKAGE_BYTES),
 };

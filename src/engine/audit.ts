@@ -14,7 +14,7 @@ export type AuditRow = {
   target: string;
   detail: string;
 };
-const auditLog: Table<AuditRow, 'id'> = { name: 'audit_log', key: ['id'] };
+export const auditLog: Table<AuditRow, 'id'> = { name: 'audit_log', key: ['id'] };
 
 /** Who changed what. `detail` is shown to administrators, so it holds no secret. */
 export type AuditEntry = { actor: Caller; action: string; target: string; detail?: JsonObject };

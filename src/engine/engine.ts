@@ -25,6 +25,7 @@ import { InstanceRun } from './run.ts';
 import { Scheduler } from './scheduler.ts';
 import { Schedules } from './schedules.ts';
 import { AsideCommands, type SubmitOptions } from './set-aside.ts';
+import { Staging } from './staging.ts';
 import { subscriptionProjection } from './subscriptions.ts';
 import type { InstanceRow } from './tables.ts';
 import { Watchers } from './watchers.ts';
@@ -49,6 +50,8 @@ export type EngineOptions = {
   fuel?: number;
 };
 
+export type CatalogChange = AuditEntry & { once?: Once };
+
 const MAX_SETTLING_ROUNDS = 5000;
 const CALLS_GRACE_MS = 5000;
 
@@ -68,6 +71,7 @@ export class Engine {
   readonly outbox: Outbox;
   readonly scheduler: Scheduler;
   readonly schedules: Schedules;
+  readonly staging: Staging;
   readonly watchers: Watchers;
   readonly pages: PageStore;
   readonly projections: Projection[];
@@ -94,6 +98,7 @@ export class Engine {
     this.outbox = new Outbox(this);
     this.scheduler = new Scheduler(this);
     this.schedules = new Schedules(this);
+    this.staging = new Staging(this);
     this.watchers = new Watchers(this);
     this.pages = new PageStore(database);
     this.projections = [
@@ -123,10 +128,7 @@ export class Engine {
   }
 
   /** Runs a command that changes the catalog, alone, and records it in the audit log. */
-  async configure<Result>(
-    entry: AuditEntry & { once?: Once },
-    run: (work: Work) => Result | Promise<Result>,
-  ): Promise<Result> {
+  async configure<Result>(entry: CatalogChange, run: (work: Work) => Result | Promise<Result>): Promise<Result> {
     const result = await this.submit({ exclusive: true, once: entry.once }, async (work) => {
       const result = await run(work);
       audit(work, entry);

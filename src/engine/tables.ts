@@ -44,7 +44,11 @@ export const subscriptions: Table<{ topic: string; instance: string }, 'topic' |
 
 /** Directory changes whose watchers have not all been told yet. */
 export type TouchedTopicRow = { topic: string; done_up_to: string; revision: number };
-export const touchedTopics: Table<TouchedTopicRow, 'topic'> = { name: 'touched_topics', key: ['topic'] };
+export const touchedTopics: Table<TouchedTopicRow, 'topic'> = {
+  name: 'touched_topics',
+  key: ['topic'],
+  version: 'revision',
+};
 
 /** A message that came before its receiver. With a `dead_reason` it is a dead letter. */
 export type MessageRow = {
@@ -100,7 +104,15 @@ export const idempotencyKeys: Table<IdempotencyRow, 'id'> = { name: 'idempotency
 
 /** `shelf` names the collection. */
 export type CatalogRow = { shelf: string; name: string; value: string | null; revision: number };
-export const catalog: Table<CatalogRow, 'shelf' | 'name'> = { name: 'catalog', key: ['shelf', 'name'] };
+export const catalog: Table<CatalogRow, 'shelf' | 'name'> = {
+  name: 'catalog',
+  key: ['shelf', 'name'],
+  version: 'revision',
+};
+
+/** Rows of a large change on their way to the table `target`. `content` is a list of them, as JSON. */
+type StagedPartRow = { id: string; change: string; target: string; at: number; content: string };
+export const stagedParts: Table<StagedPartRow, 'id'> = { name: 'staged_parts', key: ['id'] };
 
 export const packages: Table<{ deployment: string; version: number; files: string }, 'deployment' | 'version'> = {
   name: 'packages',

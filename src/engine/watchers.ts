@@ -6,7 +6,8 @@ import type { Work } from './work.ts';
 
 const POLL_MS = 1000;
 const INSTANCES_PER_ROUND = 100;
-const TOPICS_PER_ROUND = 10;
+const TOPICS_PER_ROUND = 500;
+const WATCHED_TOPICS_PER_ROUND = 10;
 const LEAST_AT_ONCE = 4;
 const SLICE_MS = 200;
 
@@ -27,12 +28,26 @@ export class Watchers {
   }
 
   async #round(): Promise<number> {
-    const touched = await this.#engine.database.all<TouchedTopicRow>(
-      'SELECT * FROM touched_topics ORDER BY revision DESC LIMIT ?',
+    const touched = await this.#engine.database.all<TouchedTopicRow & { watcher: string | null }>(
+      `SELECT *, (SELECT min(instance) FROM subscriptions WHERE topic = touched_topics.topic) AS watcher
+       FROM touched_topics ORDER BY revision DESC LIMIT ?`,
       TOPICS_PER_ROUND,
     );
-    await Promise.all(touched.map((row) => this.#advance(row)));
+    // An import touches thousands that nobody watches.
+    const unwatched = touched.filter(({ watcher }) => watcher === null);
+    const watched = touched.filter(({ watcher }) => watcher !== null).slice(0, WATCHED_TOPICS_PER_ROUND);
+    await Promise.all([this.#forget(unwatched), ...watched.map((row) => this.#advance(row))]);
     return touched.length > 0 ? 0 : POLL_MS;
+  }
+
+  /** `rows` are newest first. A topic that has been touched again since stays. */
+  async #forget(rows: TouchedTopicRow[]): Promise<void> {
+    const [newest] = rows;
+    if (!newest) return;
+    const topics = rows.map(({ topic }) => topic);
+    await this.#engine.submit({}, ({ changes }) =>
+      changes.run('DELETE FROM touched_topics WHERE topic IN ? AND revision <= ?', topics, newest.revision),
+    );
   }
 
   async #advance({ topic, done_up_to, revision }: TouchedTopicRow): Promise<void> {

@@ -17,7 +17,7 @@ export class Work implements Reader {
   readonly revision: number;
   /** Shared by all attempts at one command. */
   computed: Computed;
-  readonly #transaction: Transaction;
+  readonly #ownTransaction?: Transaction;
   readonly #parent?: Work;
   readonly #batch: Work;
   readonly #lockedNames: Set<string>;
@@ -40,14 +40,24 @@ export class Work implements Reader {
     return batch;
   }
 
-  private constructor(transaction: Transaction, { now, revision }: Start, parent?: Work) {
+  /** Gathers writes outside any transaction, for a command to `adopt`. It can neither read nor lock. */
+  static draft(start: Start): Work {
+    return new Work(undefined, start);
+  }
+
+  private constructor(transaction: Transaction | undefined, { now, revision }: Start, parent?: Work) {
     this.now = now;
     this.revision = revision;
-    this.#transaction = transaction;
+    this.#ownTransaction = transaction;
     this.#parent = parent;
     this.computed = parent?.computed ?? new Computed();
     this.#batch = parent ? parent.#batch : this;
     this.#lockedNames = parent ? parent.#lockedNames : new Set();
+  }
+
+  get #transaction(): Transaction {
+    if (!this.#ownTransaction) throw new Error('A draft has no transaction.');
+    return this.#ownTransaction;
   }
 
   get changes(): Changes {
@@ -61,13 +71,17 @@ export class Work implements Reader {
 
   /** Runs `part`, and keeps what it did only if it succeeds. */
   async attempt<Result>(part: (work: Work) => Result | Promise<Result>): Promise<Result> {
-    const child = new Work(this.#transaction, this, this);
+    const child = new Work(this.#ownTransaction, this, this);
     const result = await part(child);
-    this.#changes.absorb(child.#changes);
-    for (const [id, row] of child.#instances) this.#instances.set(id, row);
-    for (const [name, row] of child.#rows ?? []) this.#keepRow(name, row);
-    this.#afterCommit.push(...child.#afterCommit);
+    this.adopt(child);
     return result;
+  }
+
+  adopt(other: Work): void {
+    this.#changes.absorb(other.#changes);
+    for (const [id, row] of other.#instances) this.#instances.set(id, row);
+    for (const [name, row] of other.#rows ?? []) this.#keepRow(name, row);
+    for (const action of other.#afterCommit) this.#afterCommit.push(action);
   }
 
   /** A lock taken out of order can deadlock. The database then ends one transaction, and its batch runs again. */
@@ -136,7 +150,7 @@ export class Work implements Reader {
   /** Writes what the finished commands of the batch have changed. */
   flush(): void {
     const changes = this.#batch.#changes;
-    if (changes.isEmpty) return;
+    if (changes.size === 0) return;
     this.#batch.#changes = new Changes();
     try {
       this.#transaction.write(changes);

@@ -5,6 +5,8 @@ export type Row = Record<string, SqlValue>;
 export type Table<Columns extends Row = Row, Key extends keyof Columns & string = string> = {
   readonly name: string;
   readonly key: readonly Key[];
+  /** A column that only grows. A `put` leaves a row alone in which it is greater. */
+  readonly version?: string;
   /** Never set: it carries the row type. */
   readonly columns?: Columns;
 };
@@ -16,12 +18,12 @@ type Change = { table: Table; operation: Operation; row: Row };
 
 /** Writes held back until commit, one per row, so that a whole batch takes a few statements. */
 export class Changes {
-  readonly #rows: Change[] = [];
+  #rows: Change[] = [];
   /** Run in order, after the row changes. */
   readonly statements: { sql: string; parameters: SqlParameter[] }[] = [];
 
-  get isEmpty(): boolean {
-    return this.#rows.length === 0 && this.statements.length === 0;
+  get size(): number {
+    return this.#rows.length + this.statements.length;
   }
 
   /** Inserts the row, or replaces the one with its key. */
@@ -58,7 +60,15 @@ export class Changes {
 
   absorb(later: Changes): void {
     for (const change of later.#rows) this.#rows.push(change);
-    this.statements.push(...later.statements);
+    for (const statement of later.statements) this.statements.push(statement);
+  }
+
+  /** Takes out the rows that were put into a table. */
+  takePuts(table: Table): Row[] {
+    const isTaken = (change: Change): boolean => change.table === table && change.operation === 'put';
+    const taken = this.#rows.filter(isTaken);
+    this.#rows = this.#rows.filter((change) => !isTaken(change));
+    return taken.map(({ row }) => row);
   }
 
   groups(): ChangeGroup[] {
@@ -97,7 +107,7 @@ export class Changes {
   }
 }
 
-function keyOf({ key }: Table, row: Row): SqlValue | undefined {
+export function keyOf({ key }: Table, row: Row): SqlValue | undefined {
   if (key.length === 1) return row[key[0] as string];
   let joined = '';
   for (const column of key) joined += `${row[column]}\0`;
@@ -107,5 +117,7 @@ function keyOf({ key }: Table, row: Row): SqlValue | undefined {
 /** The end of an INSERT that makes it a `put`, in both dialects. */
 export function onConflict({ table, columns }: ChangeGroup): string {
   const updates = columns.filter((column) => !table.key.includes(column)).map((name) => `${name} = excluded.${name}`);
-  return `ON CONFLICT (${table.key.join()}) DO ${updates.length > 0 ? `UPDATE SET ${updates.join()}` : 'NOTHING'}`;
+  const { name, key, version } = table;
+  const unlessNewer = version ? ` WHERE ${name}.${version} <= excluded.${version}` : '';
+  return `ON CONFLICT (${key.join()}) DO ${updates.length > 0 ? `UPDATE SET ${updates.join()}${unlessNewer}` : 'NOTHING'}`;
 }

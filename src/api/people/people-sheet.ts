@@ -1,18 +1,28 @@
 import { z } from 'zod';
+import { withPauses } from '../../engine/pauses.ts';
+import type { Caller } from '../../kernel/directory.ts';
 import { MAX_SHEET_BODY_BYTES } from '../../kernel/limits.ts';
 import { Refusal } from '../../kernel/refusal.ts';
 import { leaversOf } from '../../services/cases/leavers.ts';
 import { givenToOwner } from '../../services/cases/ownership.ts';
-import { editDirectory } from '../../services/people/edit.ts';
-import { packPlan, snapshotOf } from '../../services/people/large-import.ts';
-import { applyImport } from '../../services/people/people-import.ts';
+import { editDirectoryInBulk } from '../../services/people/edit.ts';
+import { changesIn, type PackedPlan, packPlan, snapshotOf, unpackAnswer } from '../../services/people/large-import.ts';
+import { applyImport, type ImportPlan } from '../../services/people/people-import.ts';
 import { attributesInUse, writePeopleSheet } from '../../services/people/people-sheet.ts';
 import { personFieldsSchema } from '../../services/people/schemas.ts';
+import type { Services } from '../../services/services.ts';
 import { csvResponse, sheetFindings } from '../policy/sheets.ts';
 import { ADMIN, changeBy, OWNERS, type Routes } from '../routes.ts';
 
-/** Up to these, an import is planned in less time than a thread takes to start. */
+/** Up to these, a sheet is planned or written in less time than a thread takes to start. */
 const [LIGHT_FILE_CHARACTERS, LIGHT_DIRECTORY_PEOPLE] = [50_000, 5000];
+
+async function planOf({ directory, threads }: Services, csv: string, { id, admin }: Caller): Promise<PackedPlan> {
+  // A small file against a large directory is long work too.
+  return csv.length > LIGHT_FILE_CHARACTERS || directory.people.size > LIGHT_DIRECTORY_PEOPLE
+    ? threads.run('planFromSnapshot', csv, await snapshotOf(directory), { id, admin })
+    : packPlan(csv, directory, { id, admin });
+}
 
 const tags = ['People'];
 const value = z.union([z.string(), z.number(), z.boolean()]).optional();
@@ -64,38 +74,36 @@ export const peopleSheetRoutes: Routes = (app, services) => {
       },
     },
     async (request, reply) => {
-      const { body, caller: actor } = request;
-      const { csv } = body;
-      // A small file against a large directory is long work too.
-      const isLarge = csv.length > LIGHT_FILE_CHARACTERS || directory.people.size > LIGHT_DIRECTORY_PEOPLE;
+      const { body, caller } = request;
       const basis = (): string => `${directory.people.changes} ${directory.roles.changes}`;
-      const plannedOn = basis();
-      const early = isLarge
-        ? await threads.run('planFromSnapshot', csv, snapshotOf(directory), { id: actor.id, admin: actor.admin })
-        : packPlan(csv, directory, actor);
+      const makePlan = async (): Promise<PackedPlan & { basis: string }> => ({
+        basis: basis(),
+        ...(await planOf(services, body.csv, caller)),
+      });
+      let plan = await makePlan();
       // The plan is JSON already, and so passes the schema by.
       const answer = (json: unknown): never => reply.type('application/json').send(json as never) as never;
       if (!body.apply) {
-        const leavers = early.hasLeavers ? await leaversOf(services, JSON.parse(early.json)) : [];
-        return answer(`${early.json.slice(0, -1)},"leavers":${JSON.stringify(leavers)}}`);
+        const leavers = plan.hasLeavers ? await leaversOf(services, await changesIn(plan)) : [];
+        const json = await unpackAnswer(plan.answer);
+        return answer(Buffer.concat([json.subarray(0, -1), Buffer.from(`,"leavers":${JSON.stringify(leavers)}}`)]));
       }
-      const applied = await editDirectory(
-        services,
-        changeBy(request, 'people.imported', `${early.rows} rows`),
-        (edit) => {
-          // Only a plan for the directory as it is in this transaction may be applied.
-          const { json, problems } = basis() === plannedOn ? early : packPlan(csv, directory, actor);
-          if (problems[0])
-            throw new Refusal('invalid', `Nothing was imported. Line ${problems[0].line}: ${problems[0].message}`, {
-              problems,
-              reason: 'import-problems',
-              subject: String(problems[0].line),
-            });
-          applyImport(JSON.parse(json), edit);
-          return json;
-        },
-      );
-      return answer(applied);
+      const entry = changeBy(request, 'people.imported', `${plan.rows} rows`);
+      const applied: string | ImportPlan = await editDirectoryInBulk(services, entry, async (edit) => {
+        // Only a plan for the directory as it now is may be applied.
+        if (plan.basis !== basis()) plan = await makePlan();
+        const { problems } = plan;
+        if (problems[0])
+          throw new Refusal('invalid', `Nothing was imported. Line ${problems[0].line}: ${problems[0].message}`, {
+            problems,
+            reason: 'import-problems',
+            subject: String(problems[0].line),
+          });
+        await withPauses(applyImport(await changesIn(plan), edit));
+        return plan.answer;
+      });
+      // 0.1.0 stored the plan itself under an Idempotency-Key.
+      return answer(typeof applied === 'string' ? await unpackAnswer(applied) : applied);
     },
   );
 
@@ -125,9 +133,11 @@ export const peopleSheetRoutes: Routes = (app, services) => {
         response: csvResponse,
       },
     },
-    (_, reply) => {
+    async (_, reply) => {
       reply.type('text/csv; charset=utf-8').header('content-disposition', 'attachment; filename="people.csv"');
-      return writePeopleSheet(directory);
+      return directory.people.size > LIGHT_DIRECTORY_PEOPLE
+        ? threads.run('sheetFromSnapshot', await snapshotOf(directory))
+        : writePeopleSheet(directory);
     },
   );
 };

@@ -1,12 +1,12 @@
 import { groupBy } from '../../kernel/group.ts';
 import type { Core } from '../core.ts';
-import type { ImportPlan } from '../people/people-import.ts';
+import type { ImportChanges } from '../people/people-import.ts';
 import { tasksHeldBy } from './hand-over.ts';
 
 /** Someone whom an import deactivates, and what would still depend on them after it. */
 export type Leaver = { id: string; tasks: number; reports: string[]; covered: string[]; roles: string[] };
 
-export async function leaversOf({ engine, directory }: Core, plan: ImportPlan): Promise<Leaver[]> {
+export async function leaversOf({ engine, directory }: Core, plan: ImportChanges): Promise<Leaver[]> {
   const leaving = plan.people.filter(({ id, fields }) => fields.active === false && directory.person(id)?.active);
   if (leaving.length === 0) return [];
   const after = new Map([...directory.people.values()].map((person) => [person.id, person]));

@@ -9,8 +9,11 @@ type Edited = { changed: ReadonlyMap<string, Person>; changedRoles: ReadonlyMap<
 const FIELDS = ['name', 'email', 'manager', 'department', 'language', 'active', 'admin'] as const;
 
 /** An entry for each person and role that an edit has changed. The directory must still show them as they were. */
-export function entriesFor(directory: Directory, { changed, changedRoles }: Edited): Omit<AuditEntry, 'actor'>[] {
-  const people = [...changed.values()].flatMap(({ id, absences: _, ...fields }) => {
+export function* entriesFor(
+  directory: Directory,
+  { changed, changedRoles }: Edited,
+): Generator<Omit<AuditEntry, 'actor'>> {
+  for (const { id, absences: _, ...fields } of changed.values()) {
     const before = directory.person(id);
     const changes: { field: string; from?: Json; to?: Json }[] = FIELDS.map((field) => ({
       field,
@@ -21,15 +24,14 @@ export function entriesFor(directory: Directory, { changed, changedRoles }: Edit
     for (const name of Object.keys({ ...was, ...is })) {
       if (was[name] !== is[name]) changes.push({ field: `attributes.${name}`, from: was[name], to: is[name] });
     }
-    return changes.length > 0 ? { action: 'user.saved', target: id, detail: { ...fields, changes } } : [];
-  });
-  const roles = [...changedRoles.values()].flatMap(({ name, members }) => {
+    if (changes.length > 0) yield { action: 'user.saved', target: id, detail: { ...fields, changes } };
+  }
+  for (const { name, members } of changedRoles.values()) {
     const before = directory.members(name);
-    if (isDeepStrictEqual(before, members)) return [];
+    if (isDeepStrictEqual(before, members)) continue;
     const detail = { members, added: without(members, before), removed: without(before, members) };
-    return { action: 'role.saved', target: name, detail };
-  });
-  return [...people, ...roles];
+    yield { action: 'role.saved', target: name, detail };
+  }
 }
 
 function without(all: readonly string[] = [], some: readonly string[] = []): string[] {

@@ -1,6 +1,7 @@
 import type { Person } from '../../kernel/directory.ts';
 import { groupBy } from '../../kernel/group.ts';
 import { Refusal } from '../../kernel/refusal.ts';
+import { type Steps, withoutPause } from '../../kernel/steps.ts';
 import { type Directory, folded } from './directory.ts';
 
 /** Active people with one id, or one address, in different letter case, or with one account at the provider, or whose managers form a loop. */
@@ -16,39 +17,51 @@ export function storedConflicts(directory: Directory): Conflict[] {
   return [
     ...sharing('same-id', active, ({ id }) => id),
     ...sharing('same-address', active, ({ email }) => email),
-    ...loopsAbove(everyone, (id) => directory.person(id)),
+    ...withoutPause(loopsAbove(everyone, (id) => directory.person(id))),
   ];
 }
 
 /** The conflicts that saving these people would make. Each names one of them first. A stored one blocks no other change. */
 export function newConflicts(directory: Directory, changed: ReadonlyMap<string, Standing>): Conflict[] {
-  const people = [...changed.values()];
+  return withoutPause(newConflictsInSteps(directory, changed));
+}
+
+export function* newConflictsInSteps(directory: Directory, changed: ReadonlyMap<string, Standing>): Steps<Conflict[]> {
   const current = (id: string): Standing | undefined => changed.get(id) ?? directory.person(id);
-  const claims = (
+  function* claims(
     kind: Conflict['kind'],
     field: 'id' | 'email',
     stored: (text: string) => readonly Person[],
-  ): Conflict[] => {
-    const isNewClaim = ({ id, active, [field]: text = '' }: Standing): boolean => {
-      const before = directory.person(id);
-      return active && text !== '' && !(before?.active && folded(before[field] ?? '') === folded(text));
-    };
-    const claimants = people.filter(isNewClaim);
-    const ids = new Set(claimants.map(({ id }) => id));
-    const holders = claimants.flatMap((person) => stored(person[field] ?? '')).map(({ id }) => id);
-    const rivals = [...new Set([...ids, ...holders])].flatMap((id) => current(id) ?? []).filter(({ active }) => active);
-    return sharing(kind, rivals, (person) => person[field]).filter(({ people: [first = ''] }) => ids.has(first));
-  };
-  const moved = people.filter(({ id, manager }) => manager !== directory.person(id)?.manager);
-  const movedIds = new Set(moved.map(({ id }) => id));
-  const loops = loopsAbove(moved, current).flatMap(({ kind, people: loop }) => {
-    const start = loop.findIndex((id) => movedIds.has(id));
-    return start === -1 ? [] : [{ kind, people: [...loop.slice(start), ...loop.slice(0, start)] }];
-  });
+  ): Steps<Conflict[]> {
+    const claimOf = (person?: Standing): string => (person?.active ? folded(person[field] ?? '') : '');
+    const claimants = new Map<string, string[]>();
+    for (const person of changed.values()) {
+      const text = claimOf(person);
+      if (text !== '' && text !== claimOf(directory.person(person.id)))
+        claimants.get(text)?.push(person.id) ?? claimants.set(text, [person.id]);
+      yield;
+    }
+    const conflicts: Conflict[] = [];
+    for (const [text, ids] of claimants) {
+      const holders = stored(text).flatMap(({ id }) => (claimOf(current(id)) === text ? id : []));
+      const people = [...new Set([...ids, ...holders])];
+      if (people.length > 1) conflicts.push({ kind, people });
+      yield;
+    }
+    return conflicts;
+  }
+  const isMoved = (id: string): boolean => changed.has(id) && current(id)?.manager !== directory.person(id)?.manager;
+  const loops = yield* loopsAbove(
+    [...changed.values()].filter(({ id }) => isMoved(id)),
+    current,
+  );
   return [
-    ...claims('same-id', 'id', (id) => directory.withId(id)),
-    ...claims('same-address', 'email', (address) => directory.withAddress(address)),
-    ...loops,
+    ...(yield* claims('same-id', 'id', (id) => directory.withId(id))),
+    ...(yield* claims('same-address', 'email', (address) => directory.withAddress(address))),
+    ...loops.flatMap(({ kind, people: loop }) => {
+      const start = loop.findIndex(isMoved);
+      return start === -1 ? [] : [{ kind, people: [...loop.slice(start), ...loop.slice(0, start)] }];
+    }),
   ];
 }
 
@@ -75,9 +88,10 @@ function sharing(
 }
 
 /** Walks up from each of them, and passes nobody twice. */
-function loopsAbove(starts: Standing[], person: (id: string) => Standing | undefined): Conflict[] {
+function* loopsAbove(starts: Standing[], person: (id: string) => Standing | undefined): Steps<Conflict[]> {
   const seen = new Set<string>();
-  return starts.flatMap((start): Conflict[] => {
+  const loops: Conflict[] = [];
+  for (const start of starts) {
     const chain: string[] = [];
     let id: string | undefined = start.id;
     for (; id !== undefined && !seen.has(id); id = person(id)?.manager) {
@@ -85,6 +99,8 @@ function loopsAbove(starts: Standing[], person: (id: string) => Standing | undef
       chain.push(id);
     }
     const entry = id === undefined ? -1 : chain.indexOf(id);
-    return entry === -1 ? [] : [{ kind: 'manager-loop', people: chain.slice(entry) }];
-  });
+    if (entry !== -1) loops.push({ kind: 'manager-loop', people: chain.slice(entry) });
+    yield;
+  }
+  return loops;
 }

@@ -1,56 +1,85 @@
 import { isDeepStrictEqual } from 'node:util';
 import { audit } from '../../engine/audit.ts';
-import type { Engine } from '../../engine/engine.ts';
+import type { CatalogChange, Engine } from '../../engine/engine.ts';
+import { withPauses } from '../../engine/pauses.ts';
 import type { Work } from '../../engine/work.ts';
 import { type Absence, type Calendar, type Caller, type Person, topics } from '../../kernel/directory.ts';
 import { groupBy } from '../../kernel/group.ts';
 import { MAX_ABSENCES, MAX_ROLE_MEMBERS } from '../../kernel/limits.ts';
 import { Refusal } from '../../kernel/refusal.ts';
+import type { Steps } from '../../kernel/steps.ts';
 import type { Core } from '../core.ts';
 import { entriesFor } from './audit.ts';
-import { newConflicts, refusalOf } from './conflicts.ts';
+import { newConflictsInSteps, refusalOf } from './conflicts.ts';
 import { type Directory, folded, type LookupTable, type Role } from './directory.ts';
 
 export type PersonFields = Pick<Person, 'name'> & Partial<Omit<Person, 'id' | 'absences'>>;
+
+type Change<Result> = (edit: DirectoryEdit, work: Work) => Result | Promise<Result>;
 
 /**
  * Changes the directory, and refuses the whole change if it ends with a new twin, shared address or loop of managers.
  * The audit log says what changed for each person and role.
  */
-export function editDirectory<Result>(
-  core: Core,
-  entry: Parameters<Engine['configure']>[0],
-  change: (edit: DirectoryEdit, work: Work) => Result | Promise<Result>,
-): Promise<Result> {
-  const own = { ...entry };
-  return core.engine.configure(own, async (work) => {
-    const edit = new DirectoryEdit(core, work);
-    const result = await change(edit, work);
-    const [conflict] = newConflicts(core.directory, edit.changed);
-    if (conflict) throw refusalOf(conflict);
-    for (const person of edit.changed.values()) {
-      followAddress(core, work, entry.actor, person);
-      core.tokens.tellOfStops(work, person);
-    }
-    for (const one of entriesFor(core.directory, edit)) {
-      if (one.action === own.action && one.target === own.target) own.detail = one.detail;
-      else audit(work, { ...one, actor: entry.actor });
-    }
-    return result;
-  });
+export function editDirectory<Result>(core: Core, entry: CatalogChange, change: Change<Result>): Promise<Result> {
+  return core.engine.configure(...commandFor(core, entry, change));
 }
 
-/** Whoever reads a person's mail can set their password. */
-function followAddress(
-  { directory, accessNotices }: Core,
-  work: Work,
-  actor: Caller,
-  { id, email = '' }: Person,
-): void {
-  const before = directory.person(id);
-  if (!before || folded(before.email ?? '') === folded(email)) return;
-  if (before.email) work.changes.run("DELETE FROM secrets WHERE person = ? AND kind = 'link'", id);
-  if (email) accessNotices.tell(work, actor, before, 'address');
+/** The same for a change of thousands, which holds up nobody. It makes no query, and pauses as it goes. */
+export function editDirectoryInBulk<Result>(core: Core, entry: CatalogChange, change: Change<Result>): Promise<Result> {
+  return core.engine.staging.configure(...commandFor(core, entry, change));
+}
+
+function commandFor<Result>(
+  core: Core,
+  entry: CatalogChange,
+  change: Change<Result>,
+): [CatalogChange, (work: Work) => Promise<Result>] {
+  const own = { ...entry };
+  const run = async (work: Work): Promise<Result> => {
+    const edit = new DirectoryEdit(core, work);
+    const result = await change(edit, work);
+    await withPauses(conclude(core, work, edit, own));
+    return result;
+  };
+  return [own, run];
+}
+
+/** The edit's `own` entry in the audit log takes the detail of the person or role that it is about. */
+function* conclude(core: Core, work: Work, edit: DirectoryEdit, own: CatalogChange): Steps<void> {
+  const [conflict] = yield* newConflictsInSteps(core.directory, edit.changed);
+  if (conflict) throw refusalOf(conflict);
+  yield* followAccess(core, work, own.actor, edit.changed.values());
+  for (const one of entriesFor(core.directory, edit)) {
+    if (one.action === own.action && one.target === own.target) own.detail = one.detail;
+    else audit(work, { ...one, actor: own.actor });
+    yield;
+  }
+}
+
+/** Takes away the sessions, tokens and password links that a change of these people makes unsafe. */
+function* followAccess(core: Core, work: Work, actor: Caller, people: Iterable<Person>): Steps<void> {
+  const [inactive, leavers, readdressed]: [string[], string[], string[]] = [[], [], []];
+  for (const person of people) {
+    yield;
+    core.tokens.tellOfStops(work, person);
+    const { id, active, email = '' } = person;
+    const before = core.directory.person(id);
+    if (!active) inactive.push(id);
+    if (!active && before?.active) leavers.push(id);
+    if (!before || folded(before.email ?? '') === folded(email)) continue;
+    if (before.email) readdressed.push(id);
+    if (email) core.accessNotices.tell(work, actor, before, 'address');
+  }
+  const revoke = (condition: string, ids: string[]): void => {
+    if (ids.length > 0) work.changes.run(`DELETE FROM secrets WHERE ${condition} IN ?`, ids);
+  };
+  // Letting someone in again must not revive a session or a link that was the reason for shutting them out.
+  revoke('person', inactive);
+  // A leaver may have kept a link that they made for someone else.
+  revoke("kind = 'link' AND issued_by", leavers);
+  // Whoever reads a person's mail can set their password.
+  revoke("kind = 'link' AND person", readdressed);
 }
 
 /** An id for a new person, as near to their name elsewhere as is valid and free. */
@@ -85,6 +114,7 @@ export class DirectoryEdit {
   readonly #changed = new Map<string, Person>();
   readonly changedRoles = new Map<string, Role>();
   readonly #addedIds = new Map<string, string>();
+  readonly #touched = new Set<string>();
   #awaitedManagers?: Map<string, Person[]>;
 
   constructor({ engine, directory }: { engine: Engine; directory: Directory }, work: Work) {
@@ -173,10 +203,10 @@ export class DirectoryEdit {
     const before = new Set(this.#directory.members(name));
     const hasLeaver = [...before].some((id) => !seen.has(id));
     if (hasLeaver || members.some((id) => !before.has(id) && this.person(id)?.absences.length))
-      this.#engine.watchers.touch(this.#work, [topics.roleExceptNewcomers(name)]);
+      this.#touch([topics.roleExceptNewcomers(name)]);
     this.changedRoles.set(name, role);
     this.#directory.roles.set(this.#work, name, role);
-    this.#engine.watchers.touch(this.#work, [topics.role(name)]);
+    this.#touch([topics.role(name)]);
     return role;
   }
 
@@ -195,19 +225,19 @@ export class DirectoryEdit {
     if (!this.#directory.roles.get(name))
       throw new Refusal('not-found', `There is no role "${name}".`, { reason: 'no-such-role', subject: name });
     this.#directory.roles.set(this.#work, name, undefined);
-    this.#engine.watchers.touch(this.#work, topicsOfRole(name));
+    this.#touch(topicsOfRole(name));
   }
 
   /** `undefined` removes it. */
   putCalendar(name: string, calendar: Calendar | undefined): void {
     this.#directory.calendars.set(this.#work, name, calendar);
-    this.#engine.watchers.touch(this.#work, [topics.calendar(name)]);
+    this.#touch([topics.calendar(name)]);
   }
 
   /** `undefined` removes it. */
   putTable(name: string, table: LookupTable | undefined): void {
     this.#directory.tables.set(this.#work, name, table);
-    this.#engine.watchers.touch(this.#work, [topics.table(name)]);
+    this.#touch([topics.table(name)]);
   }
 
   /** A manager may be named before they are added, and in another letter case. */
@@ -222,16 +252,17 @@ export class DirectoryEdit {
     }
   }
 
+  #touch(all: string[]): void {
+    const fresh = all.filter((topic) => !this.#touched.has(topic));
+    for (const topic of fresh) this.#touched.add(topic);
+    this.#engine.watchers.touch(this.#work, fresh);
+  }
+
   #store(person: Person): Person {
     const { id } = person;
-    // A leaver may have kept a link that they made for someone else.
-    if (!person.active && this.person(id)?.active)
-      this.#work.changes.run("DELETE FROM secrets WHERE kind = 'link' AND issued_by = ?", id);
     this.#changed.set(id, person);
-    // Letting someone in again must not revive a session or a link that was the reason for shutting them out.
-    if (!person.active) this.#work.changes.run('DELETE FROM secrets WHERE person = ?', id);
     this.#directory.people.set(this.#work, id, person);
-    this.#engine.watchers.touch(this.#work, [topics.person(id), ...this.#directory.rolesOf(id).flatMap(topicsOfRole)]);
+    this.#touch([topics.person(id), ...this.#directory.rolesOf(id).flatMap(topicsOfRole)]);
     return person;
   }
 }

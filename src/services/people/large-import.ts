@@ -1,29 +1,83 @@
+// How a directory and a plan cross between threads: in parts of JSON, so that the request thread can pause between them.
+import { promisify } from 'node:util';
+import { gunzip, gzipSync } from 'node:zlib';
 import { Collection } from '../../engine/catalog.ts';
+import { withPauses } from '../../engine/pauses.ts';
 import type { Caller, Person } from '../../kernel/directory.ts';
+import { type Steps, withoutPause } from '../../kernel/steps.ts';
 import { Directory, type Role } from './directory.ts';
-import { type ImportPlan, planImport } from './people-import.ts';
-import { readPeopleSheet } from './people-sheet.ts';
+import { type ImportChanges, type ImportPlan, planImport } from './people-import.ts';
+import { readPeopleSheet, writePeopleSheet } from './people-sheet.ts';
 
-/** A plan as it leaves a thread: as JSON, which is handed over and answered with far sooner than so many objects. */
-export type PackedPlan = Pick<ImportPlan, 'problems'> & { json: string; rows: number; hasLeavers: boolean };
+const ITEMS_PER_PART = 200;
+
+type Parts = { people: string[]; roles: string[] };
+
+/** `answer` is the whole plan's JSON, gzipped and in base64, since it may be stored under an Idempotency-Key. */
+export type PackedPlan = Pick<ImportPlan, 'problems'> & Parts & { answer: string; rows: number; hasLeavers: boolean };
 
 export function packPlan(csv: string, directory: Directory, actor: Caller): PackedPlan {
   const sheet = readPeopleSheet(csv);
   const plan = planImport(sheet, directory, actor);
-  const hasLeavers = plan.people.some(({ id, fields }) => fields.active === false && directory.person(id)?.active);
-  return { json: JSON.stringify(plan), rows: sheet.rows.length, problems: plan.problems, hasLeavers };
+  const people = plan.people.map(({ id, fields }) => ({ id, fields }));
+  return {
+    ...withoutPause(split(people, plan.roles)),
+    answer: gzipSync(JSON.stringify(plan), { level: 1 }).toString('base64'),
+    rows: sheet.rows.length,
+    problems: plan.problems,
+    hasLeavers: people.some(({ id, fields }) => fields.active === false && directory.person(id)?.active),
+  };
 }
 
-/** All that a plan reads of the directory. */
-export function snapshotOf({ people, roles }: Directory): string {
-  return JSON.stringify({ people: [...people.values()], roles: [...roles.values()] });
+export function unpackAnswer(answer: string): Promise<Buffer> {
+  return promisify(gunzip)(Buffer.from(answer, 'base64'));
 }
 
-export function planFromSnapshot(csv: string, snapshot: string, actor: Caller): PackedPlan {
-  const { people, roles }: { people: Person[]; roles: Role[] } = JSON.parse(snapshot);
+export function changesIn(plan: PackedPlan): Promise<ImportChanges> {
+  return withPauses(join<ImportChanges>(plan));
+}
+
+/** All that a plan or a sheet reads of the directory. */
+export function snapshotOf({ people, roles }: Directory): Promise<Parts> {
+  return withPauses(split([...people.values()], [...roles.values()]));
+}
+
+export function planFromSnapshot(csv: string, snapshot: Parts, actor: Caller): PackedPlan {
+  return packPlan(csv, directoryIn(snapshot), actor);
+}
+
+export function sheetFromSnapshot(snapshot: Parts): string {
+  return writePeopleSheet(directoryIn(snapshot));
+}
+
+function directoryIn(snapshot: Parts): Directory {
+  const { people, roles } = withoutPause(join<{ people: Person[]; roles: Role[] }>(snapshot));
   const directory = new Directory({ collection: (name) => new Collection(name) });
-  const rowOf = (name: string, value: object) => ({ shelf: '', name, value: JSON.stringify(value), revision: 0 });
-  for (const person of people) directory.people.load(rowOf(person.id, person));
-  for (const role of roles) directory.roles.load(rowOf(role.name, role));
-  return packPlan(csv, directory, actor);
+  for (const person of people) directory.people.load(person.id, person);
+  for (const role of roles) directory.roles.load(role.name, role);
+  return directory;
+}
+
+function* split(people: object[], roles: object[]): Steps<Parts> {
+  function* partsOf(items: object[]): Steps<string[]> {
+    const parts: string[] = [];
+    for (let at = 0; at < items.length; at += ITEMS_PER_PART) {
+      parts.push(JSON.stringify(items.slice(at, at + ITEMS_PER_PART)));
+      yield;
+    }
+    return parts;
+  }
+  return { people: yield* partsOf(people), roles: yield* partsOf(roles) };
+}
+
+function* join<Whole extends Record<keyof Parts, unknown[]>>({ people, roles }: Parts): Steps<Whole> {
+  function* itemsIn(parts: string[]): Steps<unknown[]> {
+    const items: unknown[] = [];
+    for (const part of parts) {
+      items.push(...JSON.parse(part));
+      yield;
+    }
+    return items;
+  }
+  return { people: yield* itemsIn(people), roles: yield* itemsIn(roles) } as Whole;
 }

@@ -1,9 +1,10 @@
 import type { Attributes, Caller, Person } from '../../kernel/directory.ts';
 import { MAX_PROBLEMS } from '../../kernel/limits.ts';
+import type { Steps } from '../../kernel/steps.ts';
 import { didYouMean } from '../../kernel/suggest.ts';
 import { type Findings, readColumn, type SheetFinding, type Value } from '../sheet-values.ts';
 import { newConflicts, refusalOf } from './conflicts.ts';
-import { type Directory, folded } from './directory.ts';
+import { type Directory, folded, type Role } from './directory.ts';
 import { type DirectoryEdit, excessOfRole, type PersonFields } from './edit.ts';
 import { attributeOf, attributesInUse, type Sheet, type SheetRow } from './people-sheet.ts';
 import { groupNameSchema, personFieldsSchema, TEXT_ATTRIBUTES, userIdSchema } from './schemas.ts';
@@ -16,6 +17,12 @@ export type ImportPlan = {
   problems: ({ line: number; message: string } & Partial<Cause>)[];
   notes: SheetFinding[];
   ignoredColumns: string[];
+};
+
+/** What is needed of a plan to apply it. */
+export type ImportChanges = {
+  people: { id: string; fields: PersonFields }[];
+  roles: (Role & { removed?: string[] })[];
 };
 
 type Entry = SheetRow & { id: string; before?: Person };
@@ -101,9 +108,15 @@ export function planImport(sheet: Sheet, directory: Directory, actor: Caller): I
   return { people, roles, problems: problems.sort((a, b) => a.line - b.line), notes: findings.notes, ignoredColumns };
 }
 
-export function applyImport({ people, roles }: ImportPlan, edit: DirectoryEdit): void {
-  for (const { id, fields } of people) edit.putPerson(id, fields);
-  for (const { name, members } of roles) edit.putRole(name, members);
+export function* applyImport({ people, roles }: ImportChanges, edit: DirectoryEdit): Steps<void> {
+  for (const { id, fields } of people) {
+    edit.putPerson(id, fields);
+    yield;
+  }
+  for (const { name, members } of roles) {
+    edit.putRole(name, members);
+    yield;
+  }
 }
 
 /** Each entry's attributes after the import, or none if the file has no such column. An empty cell takes one away. */

@@ -12,7 +12,7 @@ import type { DirectoryView } from '../../kernel/directory.ts';
 import { askFiles, tryDraft } from '../decisions/draft.ts';
 import { readTableSheet } from '../decisions/sheet.ts';
 import { machines } from '../languages.ts';
-import { planFromSnapshot } from '../people/large-import.ts';
+import { planFromSnapshot, sheetFromSnapshot } from '../people/large-import.ts';
 import { readBalanceSheet, readLookupSheet } from '../policy/sheets.ts';
 import { readAnswerOrFailure } from '../soap/answer.ts';
 import { readLargeRequest, splitLargeRequest } from '../soap/large-requests.ts';
@@ -28,6 +28,7 @@ const JOBS = {
   machine,
   check: (files: PackageFiles): Diagnostic[] => compilePackage(machines, sourceOf(files)).diagnostics,
   planFromSnapshot,
+  sheetFromSnapshot,
   readLookupSheet,
   readBalanceSheet,
   readTableSheet,

@@ -1,13 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { type Filter, FilterParser, ResultCodeError } from 'ldapts';
 import type { Collection } from '../../../engine/catalog.ts';
+import { withPauses } from '../../../engine/pauses.ts';
+import type { Work } from '../../../engine/work.ts';
 import { groupBy } from '../../../kernel/group.ts';
 import { MAX_PROBLEMS } from '../../../kernel/limits.ts';
 import { messageOf, Refusal } from '../../../kernel/refusal.ts';
+import type { Steps } from '../../../kernel/steps.ts';
 import type { Table } from '../../../storage/changes.ts';
 import type { Core } from '../../core.ts';
 import { folded } from '../../people/directory.ts';
-import { editDirectory } from '../../people/edit.ts';
+import { type DirectoryEdit, editDirectoryInBulk } from '../../people/edit.ts';
+import { applyImport } from '../../people/people-import.ts';
 import { Connection, type Server } from './connection.ts';
 import { type Link, planSync, type Snapshot, type SyncPlan } from './plan.ts';
 import { readGroups, readPeople } from './read.ts';
@@ -138,19 +142,24 @@ export class Ldap {
       problems: problems.slice(0, MAX_PROBLEMS),
     });
     // Only a change takes the lock that holds up every node.
-    const preview = planSync(snapshot, core.directory, this.#links);
+    const makePlan = (): Promise<SyncPlan> => withPauses(planSync(snapshot, core.directory, this.#links));
+    const { version } = core.engine.catalog;
+    const preview = await makePlan();
     if (preview.people.length + preview.links.size + preview.roles.length === 0) return reportOf(preview);
-    return editDirectory(
-      core,
-      { actor: LDAP, action: 'people.synchronised', target: this.#server.url },
-      (edit, work) => {
-        const plan = planSync(snapshot, core.directory, this.#links);
-        for (const person of plan.people) edit.putPerson(person.id, person);
-        for (const [id, link] of plan.links) this.#links.set(work, id, link);
-        for (const { name, members } of plan.roles) edit.putRole(name, members);
-        return reportOf(plan);
-      },
-    );
+    const entry = { actor: LDAP, action: 'people.synchronised', target: this.#server.url };
+    return editDirectoryInBulk(core, entry, async (edit, work) => {
+      const plan = version === core.engine.catalog.version ? preview : await makePlan();
+      await withPauses(this.#save(plan, edit, work));
+      return reportOf(plan);
+    });
+  }
+
+  *#save({ people, links, roles }: SyncPlan, edit: DirectoryEdit, work: Work): Steps<void> {
+    for (const [id, link] of links) {
+      this.#links.set(work, id, link);
+      yield;
+    }
+    yield* applyImport({ people: people.map((person) => ({ id: person.id, fields: person })), roles }, edit);
   }
 
   async #read(connection: Connection, now: number, leavers: number): Promise<Snapshot> {

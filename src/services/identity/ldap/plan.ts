@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Collection } from '../../../engine/catalog.ts';
 import type { Person } from '../../../kernel/directory.ts';
 import { groupBy } from '../../../kernel/group.ts';
-import { newConflicts, refusalOf } from '../../people/conflicts.ts';
+import type { Steps } from '../../../kernel/steps.ts';
+import { newConflictsInSteps, refusalOf } from '../../people/conflicts.ts';
 import { type Directory, folded, type Role } from '../../people/directory.ts';
 import { freeId } from '../../people/edit.ts';
 import { personFieldsSchema } from '../../people/schemas.ts';
@@ -19,14 +20,19 @@ export type Snapshot = { people: LdapPerson[]; roles: Map<string, Set<string>>; 
 /** Only what would change. */
 export type SyncPlan = { people: Person[]; links: Map<string, Link>; roles: Role[]; problems: string[] };
 
-export function planSync(snapshot: Snapshot, directory: Directory, stored: Collection<Link>): SyncPlan {
+export function* planSync(snapshot: Snapshot, directory: Directory, stored: Collection<Link>): Steps<SyncPlan> {
   const problems = [...snapshot.problems];
-  const ids = identify(snapshot.people, directory, stored, problems);
-  const idAt = new Map(snapshot.people.map(({ dn, key }) => [foldedDn(dn), ids.get(key)]));
+  const ids = yield* identify(snapshot.people, directory, stored, problems);
+  const idAt = new Map<string, string | undefined>();
+  for (const { dn, key } of snapshot.people) {
+    idAt.set(foldedDn(dn), ids.get(key));
+    yield;
+  }
   const people = new Map<string, Person>();
   const links = new Map<string, Link>();
 
   for (const entry of snapshot.people) {
+    yield;
     const id = ids.get(entry.key);
     if (id === undefined) continue;
     const { key, login, isEnabled } = entry;
@@ -65,35 +71,40 @@ export function planSync(snapshot: Snapshot, directory: Directory, stored: Colle
     people.set(id, { ...directory.requirePerson(id), active: false });
     links.set(id, { ...link, isEnabled: false });
   }
-  leaveOutConflicts(people, directory, problems);
+  yield* leaveOutConflicts(people, directory, problems);
 
-  const asStored = (value: unknown): unknown => value && JSON.parse(JSON.stringify(value));
-  return {
-    people: [...people.values()].filter((person) => !isDeepStrictEqual(asStored(person), directory.person(person.id))),
-    links: new Map([...links].filter(([id, link]) => !isDeepStrictEqual(link, stored.get(id)))),
-    roles: [...snapshot.roles].flatMap(([name, keys]) => {
-      const wanted = new Set([...keys].flatMap((key) => ids.get(key) ?? []));
-      // A role's order decides who acts first, and those who are not in the directory were put there by hand.
-      const staying = (directory.members(name) ?? []).filter((id) => wanted.has(id) || !links.has(id));
-      const members = [...new Set([...staying, ...wanted])];
-      return isDeepStrictEqual(members, directory.members(name)) ? [] : [{ name, members }];
-    }),
-    problems,
-  };
+  const plan: SyncPlan = { people: [], links: new Map(), roles: [], problems };
+  for (const [id, person] of people) {
+    if (!isDeepStrictEqual(JSON.parse(JSON.stringify(person)), directory.person(id))) plan.people.push(person);
+    const link = links.get(id);
+    if (link && !isDeepStrictEqual(link, stored.get(id))) plan.links.set(id, link);
+    yield;
+  }
+  for (const [name, keys] of snapshot.roles) {
+    const wanted = new Set([...keys].flatMap((key) => ids.get(key) ?? []));
+    // A role's order decides who acts first, and those who are not in the directory were put there by hand.
+    const staying = (directory.members(name) ?? []).filter((id) => wanted.has(id) || !links.has(id));
+    const members = [...new Set([...staying, ...wanted])];
+    if (!isDeepStrictEqual(members, directory.members(name))) plan.roles.push({ name, members });
+    yield;
+  }
+  return plan;
 }
 
 /** Each entry's person, by its key. A disabled account that was never here gets none. */
-function identify(
+function* identify(
   entries: LdapPerson[],
   directory: Directory,
   stored: Collection<Link>,
   problems: string[],
-): Map<string, string> {
+): Steps<Map<string, string>> {
   const keys = new Set(entries.map(({ key }) => key));
   const ids = new Map([...stored.entries()].filter(([, { key }]) => keys.has(key)).map(([id, { key }]) => [key, id]));
+  yield;
   const taken = new Set([...ids.values()].map(folded));
   const withLogin = groupBy(entries, ({ login }) => folded(login));
   for (const { key, login, email = '', isEnabled } of entries) {
+    yield;
     if (ids.has(key)) continue;
     if ((withLogin.get(folded(login)) ?? []).length > 1) {
       problems.push(`${login} was left out, since several entries have that name.`);
@@ -126,11 +137,11 @@ function identify(
 }
 
 /** One wrong entry must not keep a leaver in, so only its own address or manager is left out. */
-function leaveOutConflicts(people: Map<string, Person>, directory: Directory, problems: string[]): void {
+function* leaveOutConflicts(people: Map<string, Person>, directory: Directory, problems: string[]): Steps<void> {
   for (
-    let conflicts = newConflicts(directory, people);
+    let conflicts = yield* newConflictsInSteps(directory, people);
     conflicts.length > 0;
-    conflicts = newConflicts(directory, people)
+    conflicts = yield* newConflictsInSteps(directory, people)
   ) {
     for (const conflict of conflicts) {
       const person = people.get(conflict.people[0] ?? '') as Person;

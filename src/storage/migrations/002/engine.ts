@@ -15,6 +15,11 @@ CREATE TABLE children (
 CREATE INDEX children_due ON children (parent, batch, place) WHERE due = 1;
 CREATE INDEX children_open ON children (parent, batch) WHERE result IS NULL;
 
+CREATE TABLE staged_parts (
+  id TEXT PRIMARY KEY, change TEXT NOT NULL, target TEXT NOT NULL, at BIGINT NOT NULL, content TEXT NOT NULL
+);
+CREATE INDEX touched_topics_by_revision ON touched_topics (revision);
+
 CREATE TABLE counters (id TEXT PRIMARY KEY, last BIGINT NOT NULL);
 CREATE TABLE schedules (id TEXT PRIMARY KEY, done_at BIGINT NOT NULL, done_up_to TEXT NOT NULL);
 CREATE TABLE balances (id TEXT PRIMARY KEY, amount TEXT NOT NULL, held TEXT NOT NULL, spent TEXT NOT NULL);

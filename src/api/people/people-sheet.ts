@@ -85,8 +85,7 @@ export const peopleSheetRoutes: Routes = (app, services) => {
       const answer = (json: unknown): never => reply.type('application/json').send(json as never) as never;
       if (!body.apply) {
         const leavers = plan.hasLeavers ? await leaversOf(services, await changesIn(plan)) : [];
-        const json = await unpackAnswer(plan.answer);
-        return answer(Buffer.concat([json.subarray(0, -1), Buffer.from(`,"leavers":${JSON.stringify(leavers)}}`)]));
+        return answer(unpackAnswer(plan.answer, leavers));
       }
       const entry = changeBy(request, 'people.imported', `${plan.rows} rows`);
       const applied: string | ImportPlan = await editDirectoryInBulk(services, entry, async (edit) => {
@@ -103,7 +102,7 @@ export const peopleSheetRoutes: Routes = (app, services) => {
         return plan.answer;
       });
       // 0.1.0 stored the plan itself under an Idempotency-Key.
-      return answer(typeof applied === 'string' ? await unpackAnswer(applied) : applied);
+      return answer(typeof applied === 'string' ? unpackAnswer(applied) : applied);
     },
   );
 

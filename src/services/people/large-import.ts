@@ -1,6 +1,6 @@
 // How a directory and a plan cross between threads: in parts of JSON, so that the request thread can pause between them.
-import { promisify } from 'node:util';
-import { gunzip, gzipSync } from 'node:zlib';
+import { Readable } from 'node:stream';
+import { createGunzip, gzipSync } from 'node:zlib';
 import { Collection } from '../../engine/catalog.ts';
 import { withPauses } from '../../engine/pauses.ts';
 import type { Caller, Person } from '../../kernel/directory.ts';
@@ -13,7 +13,7 @@ const ITEMS_PER_PART = 200;
 
 type Parts = { people: string[]; roles: string[] };
 
-/** `answer` is the whole plan's JSON, gzipped and in base64, since it may be stored under an Idempotency-Key. */
+/** `answer` is the plan's JSON but for its last brace, gzipped and in base64, since it may be stored under an Idempotency-Key. */
 export type PackedPlan = Pick<ImportPlan, 'problems'> & Parts & { answer: string; rows: number; hasLeavers: boolean };
 
 export function packPlan(csv: string, directory: Directory, actor: Caller): PackedPlan {
@@ -22,15 +22,20 @@ export function packPlan(csv: string, directory: Directory, actor: Caller): Pack
   const people = plan.people.map(({ id, fields }) => ({ id, fields }));
   return {
     ...withoutPause(split(people, plan.roles)),
-    answer: gzipSync(JSON.stringify(plan), { level: 1 }).toString('base64'),
+    answer: gzipSync(JSON.stringify(plan).slice(0, -1), { level: 1 }).toString('base64'),
     rows: sheet.rows.length,
     problems: plan.problems,
     hasLeavers: people.some(({ id, fields }) => fields.active === false && directory.person(id)?.active),
   };
 }
 
-export function unpackAnswer(answer: string): Promise<Buffer> {
-  return promisify(gunzip)(Buffer.from(answer, 'base64'));
+/** The whole JSON, with a preview's `leavers`. */
+export function unpackAnswer(answer: string, leavers?: object[]): Readable {
+  async function* chunks(): AsyncGenerator<Buffer | string> {
+    yield* createGunzip({ chunkSize: 2 ** 18 }).end(answer, 'base64');
+    yield leavers ? `,"leavers":${JSON.stringify(leavers)}}` : '}';
+  }
+  return Readable.from(chunks());
 }
 
 export function changesIn(plan: PackedPlan): Promise<ImportChanges> {

@@ -55,7 +55,7 @@ export class SqliteDatabase implements Database {
   }
 
   get lanes(): number {
-    return this.#thread ? 4 : 1;
+    return this.#thread ? 2 : 1;
   }
 
   async all<Row>(sql: string, ...parameters: SqlParameter[]): Promise<Row[]> {

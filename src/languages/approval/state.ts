@@ -32,8 +32,11 @@ export type CaseState = {
   number?: string;
   isChild?: true;
   holds?: Hold[];
-  /** How to undo each visit that may have taken effect, oldest first, and the outcomes that call for it. */
-  undo?: { key: string; on: string[]; work: Undoing }[];
+  /**
+   * How to undo each visit that may have taken effect, oldest first, and the outcomes that call for it. A child's work
+   * names the step whose next children would replace it.
+   */
+  undo?: { key: string; on: string[]; work: Undoing; replacedBy?: string }[];
   /** Who took each step forward, and on what content. Kept only where the flow has `askOnce`. */
   given?: { step: string; by: string; content: string }[];
   /** A digest of each row of a table that its history holds. */

@@ -220,6 +220,36 @@ describe.each(dialects())('on %s', (dialect) => {
     expect([(await childrenOf(parent)).length, await verified(parent)]).toEqual([1, []]);
   });
 
+  test.each([
+    ['an edit', { edit: ['amount'] }, 'approve', { amount: 4 }, 4],
+    ['a return', { exits: { reject: 'no', return: 'sub' } }, 'return', undefined, 3],
+    [
+      'a loop of its own',
+      { forward: { approve: [{ when: 'true', to: 'sub' }, { to: 'yes' }] } },
+      'approve',
+      undefined,
+      6,
+    ],
+  ])(
+    'a child that is asked again replaces the earlier one, or not, after %s',
+    async (name, more, action, data, spent) => {
+      const balance = name.replaceAll(' ', '-');
+      await admin('PUT', `/balances/${balance}`, { amount: 6 });
+      const child = await desk.deploy(one(), holding(balance));
+      const steps = { ...call(child, { forward: { yes: 'last' } }), last: stepBy('b', 'yes', more) };
+      const parent = await desk.start(await desk.deploy(steps), { amount: 3 });
+      for (const round of [0, 1]) {
+        await expect.poll(() => childrenOf(parent)).toHaveLength(round + 1);
+        await desk.act('a', `/instances/${(await childrenOf(parent))[round].id}`);
+        await expect.poll(() => desk.owners(parent)).toEqual(['b']);
+        if (round === 0) await desk.act('b', parent, action, { data });
+      }
+      expect(await admin('GET', `/balances/${balance}`)).toMatchObject({ spent });
+      await desk.act('b', parent, 'reject');
+      expect(await admin('GET', `/balances/${balance}`)).toMatchObject({ spent: 0 });
+    },
+  );
+
   test('a child gives back what it spent when its parent ends before its sibling does', async () => {
     await admin('PUT', '/balances/shared', { amount: 5 });
     const flow = await desk.deploy(one(), holding('shared'));

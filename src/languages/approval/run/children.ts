@@ -11,7 +11,7 @@ import { answerAs, orFault } from './expressions.ts';
 import { successorOf } from './people.ts';
 import { inputsFor } from './requests.ts';
 import { type CaseRun, nextKey } from './run.ts';
-import { inheritUndo } from './undo.ts';
+import { inheritUndo, undoReplaced } from './undo.ts';
 
 /** What a case tells its child: who has taken the initiator's place, and the inputs that the initiator may not see. */
 export type FromParent = { initiatorsSuccessor?: string; secretInputs?: string[] };
@@ -27,6 +27,7 @@ export function startChildren(run: CaseRun, step: CallStep, visit: Visit): void 
   const told = Object.keys(fromParent).length > 0 && { fromParent };
   const each = orFault(visit, () => {
     const items = step.each ? answerAs(run, step.each, itemsOf) : [null];
+    if (!visit.results) undoReplaced(run, step);
     visit.results ??= items.map(() => null);
     const open = items.filter((_, n) => !visit.results?.[n]);
     return open.map((item) => ({ data: inputsFor(run, step.with, { item }), ...told }));

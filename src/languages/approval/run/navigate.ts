@@ -9,7 +9,7 @@ import { isSkipped } from './people.ts';
 import { begin } from './programs.ts';
 import type { CaseRun } from './run.ts';
 import { staff } from './staffing.ts';
-import { forgetUndo, noteUndo } from './undo.ts';
+import { forgetUndo, keepFinishedRound, noteUndo } from './undo.ts';
 
 /** Moves the case on as far as it can go without another input. */
 export function moveOn(run: CaseRun): void {
@@ -29,6 +29,7 @@ export function enter(run: CaseRun, name: string): Visit {
   const step = stepOf(run.flow, name);
   const visit: Visit = { step: name, votes: [], tasks: [] };
   run.moves++;
+  keepFinishedRound(run, step);
   addStage(run, step);
   sendCopies(run, step.copyTo, name);
   if (step.kind === 'parallel') visit.branches = step.branches.map(() => ({ status: 'new' }));

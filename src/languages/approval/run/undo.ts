@@ -1,9 +1,10 @@
 import type { ChildResult, Drawing, Effect, Undoing } from '../../../kernel/machine.ts';
 import { without } from '../../shared/case-data/content.ts';
 import { HTTP_TRANSPORT } from '../../shared/http.ts';
-import { type Flow, type FlowStep, grantedOutcomes, type Undo } from '../flow.ts';
+import { type Flow, type FlowStep, grantedOutcomes, runSideBySide, type Undo } from '../flow.ts';
 import type { CaseState, Visit } from '../state.ts';
 import { NoAnswer } from './expressions.ts';
+import { doubtOf } from './path.ts';
 import { requestFor } from './requests.ts';
 import { type CaseRun, nextKey, type Scene } from './run.ts';
 
@@ -25,7 +26,28 @@ export function inheritUndo(run: CaseRun, step: FlowStep, results: ChildResult[]
   const inherited = results.flatMap(({ undo = [] }) => undo.toReversed());
   if (inherited.length === 0) return;
   const [key, on] = [nextKey(run), outcomesThatUndo(run.flow, step)];
-  run.state.undo = [...(run.state.undo ?? []), ...inherited.map((work) => ({ key, on, work }))];
+  run.state.undo = [...(run.state.undo ?? []), ...inherited.map((work) => ({ key, on, work, replacedBy: step.name }))];
+}
+
+/** A step that asks again, after an edit or a return, must not order or spend twice. */
+export function undoReplaced({ state, effects }: CaseRun, step: FlowStep): void {
+  const replaced = state.undo?.filter(({ replacedBy }) => replacedBy === step.name) ?? [];
+  if (replaced.length === 0) return;
+  state.undo = state.undo?.filter(({ replacedBy }) => replacedBy !== step.name);
+  effects.push({ type: 'undo', work: replaced.map(({ work }) => work).reverse() });
+}
+
+/** Before a step is entered. A round in which every step went forward is one turn of a loop, and no later one replaces it. */
+export function keepFinishedRound({ flow, state }: Scene, step: FlowStep): void {
+  const first = state.undo ? state.path.findIndex(([name]) => name === step.name) : -1;
+  if (first === -1) return;
+  const round = state.path.slice(first).filter(([name]) => {
+    const other = flow.steps.get(name);
+    return other && !runSideBySide(flow, step, other);
+  });
+  if (round.some((stage) => stage[1] !== null || doubtOf(stage))) return;
+  for (const entry of state.undo ?? [])
+    if (round.some(([name]) => name === entry.replacedBy)) entry.replacedBy = undefined;
 }
 
 export function leftToUndo(flow: Flow, state: CaseState): Undoing[] {

@@ -23,7 +23,7 @@ export async function startServer(settings: Settings, overrides: Partial<CoreOpt
     const vault = new Vault(loadKeys(settings));
     const services = await createServices({ settings, log, database, machines, vault, ...overrides });
     const app = await createApp(services);
-    await services.engine.deployments.warmUp(database);
+    await services.engine.deployments.warmUp();
     await app.listen({ host: settings.host, port: settings.port });
     const { port } = app.server.address() as AddressInfo;
     const url = `http://${settings.host.includes(':') ? `[${settings.host}]` : settings.host}:${port}`;

@@ -6,6 +6,8 @@ export type Errand = {
   instance?: string;
   /** Missing when it only has to wait for another's reservation. */
   run?: () => Promise<void>;
+  /** It loads a version of a deployment. That rests on nothing that could change, so it is never done in vain. */
+  isLoad?: boolean;
 };
 
 /** Takes a command out of its transaction. It runs again when the errand is done. */
@@ -33,6 +35,8 @@ export class Computed {
   readonly largeValues = new Map<string, string>();
   /** The text of the pages that its saves have made, by name. */
   readonly pages = new Map<string, string>();
+  /** The versions that were loaded for it, or failed to load, so that its next attempt does not ask for them again. */
+  readonly versions = new Map<string, Promise<unknown>>();
   /** The instance on which a step passed its limit. */
   overLimit?: string;
   #entries: Entry[] = [];

@@ -1,16 +1,21 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { type CompiledPackage, compileInSteps, compilePackage, recursionsAmong } from '../kernel/compile.ts';
 import { type Diagnostic, hasErrors, sourceOf } from '../kernel/diagnostic.ts';
 import type { Caller, DirectoryView } from '../kernel/directory.ts';
+import { TOO_HEAVY } from '../kernel/effort.ts';
+import { LARGE_VALUE_CHARACTERS } from '../kernel/limits.ts';
 import type { Machine, Trigger } from '../kernel/machine.ts';
 import { messageOf, Refusal } from '../kernel/refusal.ts';
+import { mapInSteps, type Steps, withoutPause } from '../kernel/steps.ts';
 import { humanize } from '../kernel/translate.ts';
-import type { Reader } from '../storage/database.ts';
+import { type Reader, StorageError } from '../storage/database.ts';
 import type { Catalog, Collection } from './catalog.ts';
+import { SetAside } from './computed.ts';
 import type { PackageFiles } from './packages/files.ts';
-import { withPauses } from './pauses.ts';
+import { whileLight, withPauses } from './pauses.ts';
 import { packages } from './tables.ts';
-import type { Work } from './work.ts';
+import { Work } from './work.ts';
 
 export type ProcessSummary = {
   name: string;
@@ -37,6 +42,9 @@ export type Deployment = { name: string; versions: DeploymentVersion[]; switched
 
 export type ProcessRef = { deployment: string; version: number; process: string };
 export type LoadedProcess = ProcessRef & { title?: string; machine: Machine; definition: unknown };
+
+/** A package that has passed its checks. `json` is its files as they are stored. */
+export type AcceptedPackage = CompiledPackage & { json: string };
 
 export type ProcessTrigger = ProcessRef & { trigger: Trigger; since: number };
 
@@ -68,13 +76,13 @@ export function unreadableProcess({ deployment, version, process }: ProcessRef, 
 }
 
 /** The processes of a version that was accepted once. */
-export function compileVersion(
+export function* compileVersion(
   machines: readonly Machine[],
   deployment: string,
   version: number,
   files: PackageFiles,
-): LoadedProcess[] {
-  const compiled = compilePackage(machines, { ...sourceOf(files), isDeployed: true });
+): Steps<LoadedProcess[]> {
+  const compiled = yield* compileInSteps(machines, { ...sourceOf(files), isDeployed: true });
   const error = compiled.diagnostics.find(({ severity }) => severity === 'error');
   if (error) throw new Error(`Version ${version} of "${deployment}" no longer compiles: ${error.message}`);
   return loadedFrom(deployment, version, compiled);
@@ -95,8 +103,11 @@ export class Deployments {
   readonly collection: Collection<Deployment>;
   /** Called inside the transaction that adds a version. */
   readonly onAdd: ((work: Work, name: string, version: number, compiled: CompiledPackage) => void)[] = [];
+  readonly #database: Reader;
   readonly #machines: readonly Machine[];
   readonly #compiled = new LRUCache<string, LoadedProcess[]>({ max: COMPILED_VERSIONS_KEPT });
+  readonly #loading = new Map<string, Promise<LoadedProcess[]>>();
+  readonly #closing = new AbortController();
   readonly #directory: DirectoryView;
   /** The processes that have owners or readers, as their current or else their last version names them. */
   readonly #shared: () => (ProcessSummary & { deployment: string })[];
@@ -106,7 +117,8 @@ export class Deployments {
   /** What starts the current versions. It is the same list until a deployment changes. */
   readonly triggers: () => readonly ProcessTrigger[];
 
-  constructor(catalog: Catalog, machines: readonly Machine[], directory: DirectoryView) {
+  constructor(database: Reader, catalog: Catalog, machines: readonly Machine[], directory: DirectoryView) {
+    this.#database = database;
     this.#directory = directory;
     this.collection = catalog.collection('deployments');
     this.#machines = machines;
@@ -191,24 +203,31 @@ export class Deployments {
   }
 
   /** Refuses a package with errors. */
-  compile(files: PackageFiles): CompiledPackage {
+  compile(files: PackageFiles): AcceptedPackage {
     const compiled = compilePackage(this.#machines, sourceOf(files));
     refuseErrors(compiled.diagnostics);
-    return compiled;
+    return { ...compiled, json: withoutPause(jsonOf(files)) };
   }
 
-  /** As `compile`, but requests go on meanwhile. With the `diagnostics` of another thread, it does not check again. */
-  async compileWithPauses(files: PackageFiles, diagnostics?: Diagnostic[]): Promise<CompiledPackage> {
-    if (diagnostics) refuseErrors(diagnostics);
-    const source = { ...sourceOf(files), isDeployed: diagnostics && true };
-    const compiled = await withPauses(compileInSteps(this.#machines, source));
-    if (diagnostics) return { ...compiled, diagnostics };
-    refuseErrors(compiled.diagnostics);
-    return compiled;
+  /** As `compile`, but requests go on meanwhile. A package that is large, or slow to check, goes to `checkElsewhere`. */
+  async compileWithPauses(files: PackageFiles, checkElsewhere: () => Promise<Diagnostic[]>): Promise<AcceptedPackage> {
+    const size = Object.values(files).reduce((sum, { length }) => sum + length, 0);
+    const light =
+      size > LARGE_VALUE_CHARACTERS
+        ? TOO_HEAVY
+        : await this.#withPauses(whileLight(compileInSteps(this.#machines, sourceOf(files))));
+    const diagnostics = light === TOO_HEAVY ? await checkElsewhere() : light.diagnostics;
+    refuseErrors(diagnostics);
+    // A definition holds functions, so it cannot come from another thread.
+    const compiled =
+      light === TOO_HEAVY
+        ? await this.#withPauses(compileInSteps(this.#machines, { ...sourceOf(files), isDeployed: true }))
+        : light;
+    return { ...compiled, diagnostics, json: await this.#withPauses(jsonOf(files)) };
   }
 
   /** Stores the next version. Only inside `Engine.configure`. */
-  add(work: Work, actor: Caller, name: string, files: PackageFiles, compiled: CompiledPackage): DeploymentVersion {
+  add(work: Work, actor: Caller, name: string, compiled: AcceptedPackage): DeploymentVersion {
     const processes = compiled.processes.map(
       ({ name, title, otherTitles, file, machine, startable, triggers, calls, owners, readers }) => ({
         name,
@@ -229,7 +248,7 @@ export class Deployments {
     const version = versions.length + 1;
     const added = { version, deployedAt: work.now, deployedBy: actor.id, retired: false, processes };
     this.collection.set(work, name, { name, versions: [...versions, added] });
-    work.changes.put(packages, { deployment: name, version, files: JSON.stringify(files) });
+    work.changes.put(packages, { deployment: name, version, files: compiled.json });
     for (const listener of this.onAdd) listener(work, name, version, compiled);
     work.afterCommit(() => this.#compiled.set(`${version} ${name}`, loadedFrom(name, version, compiled)));
     return added;
@@ -256,27 +275,64 @@ export class Deployments {
     return JSON.parse(row.files);
   }
 
-  /** Every process of one version, compiled on first use. */
+  /** Every process of one version, compiled on first use. For that, a command is set aside, and leaves its transaction. */
   async processes(reader: Reader, deployment: string, version: number): Promise<LoadedProcess[]> {
     if (deployment === BUILT_IN) return this.#builtIn;
-    const known = this.#compiled.get(`${version} ${deployment}`);
+    const key = `${version} ${deployment}`;
+    const known = this.#compiled.get(key);
     if (known) return known;
-    const loaded = compileVersion(this.#machines, deployment, version, await this.files(reader, deployment, version));
-    this.#compiled.set(`${version} ${deployment}`, loaded);
-    return loaded;
+    if (!(reader instanceof Work)) return this.#loadOnce(key, deployment, version);
+    const { versions } = reader.computed;
+    if (versions.has(key)) return versions.get(key) as Promise<LoadedProcess[]>;
+    const run = async (): Promise<void> => {
+      const loading = this.#loadOnce(key, deployment, version);
+      // Any other failure is for the command to meet, where it asked for the version.
+      await loading.catch((error: unknown) => {
+        if (error instanceof StorageError) throw error;
+      });
+      versions.set(key, loading);
+    };
+    throw new SetAside({ isLoad: true, run });
   }
 
-  /** Compiles current versions, newest first and for a bounded time, so that the first callers do not wait for that. */
-  async warmUp(reader: Reader): Promise<void> {
-    const deadline = performance.now() + WARM_UP_MS;
+  /** Callers who come together share one compilation. */
+  #loadOnce(key: string, deployment: string, version: number): Promise<LoadedProcess[]> {
+    const load = async (): Promise<LoadedProcess[]> => {
+      const files = await this.files(this.#database, deployment, version);
+      const loaded = await this.#withPauses(compileVersion(this.#machines, deployment, version, files));
+      this.#compiled.set(key, loaded);
+      return loaded;
+    };
+    const known = this.#compiled.get(key);
+    if (known) return Promise.resolve(known);
+    const loading = this.#loading.get(key) ?? load().finally(() => this.#loading.delete(key));
+    this.#loading.set(key, loading);
+    return loading;
+  }
+
+  #withPauses<Result>(steps: Steps<Result>): Promise<Result> {
+    return withPauses(steps, this.#closing.signal);
+  }
+
+  /** Gives up what is being compiled. Like a database that is away, that is nobody's fault, and raises no incident. */
+  close(): void {
+    this.#closing.abort(new StorageError('unavailable', new Error('The server is stopping.')));
+  }
+
+  /**
+   * Compiles current versions, newest first and for a bounded time, so that the first callers do not wait for that. One
+   * that is under way when the time is up goes on beside the requests.
+   */
+  async warmUp(): Promise<void> {
+    const timeUp = sleep(WARM_UP_MS, true, { ref: false });
     const current = [...this.collection.values()].flatMap((deployment) => {
       const version = currentVersion(deployment);
       return version ? [{ name: deployment.name, ...version }] : [];
     });
     for (const { name, version } of current.sort((a, b) => b.deployedAt - a.deployedAt)) {
-      if (performance.now() > deadline) return;
       // One that no longer compiles says so when it is used, and must not stop the rest from being served.
-      await this.processes(reader, name, version).catch(() => undefined);
+      const loading = this.processes(this.#database, name, version).catch(() => undefined);
+      if ((await Promise.race([timeUp, loading])) === true) return;
     }
   }
 
@@ -314,6 +370,13 @@ export class Deployments {
         })),
     );
   }
+}
+
+function* jsonOf(files: PackageFiles): Steps<string> {
+  const members = yield* mapInSteps(Object.entries(files), (entry) =>
+    entry.map((text) => JSON.stringify(text)).join(':'),
+  );
+  return `{${members.join(',')}}`;
 }
 
 function refuseErrors(diagnostics: Diagnostic[]): void {

@@ -3,11 +3,12 @@ import type { Logger } from 'pino';
 import type { Caller, DirectoryView, Person } from '../kernel/directory.ts';
 import type { Machine, Undoing } from '../kernel/machine.ts';
 import { Refusal } from '../kernel/refusal.ts';
-import { type Database, type Reader, StorageError } from '../storage/database.ts';
+import type { Database, Reader } from '../storage/database.ts';
 import { type AuditEntry, audit } from './audit.ts';
 import type { Catalog } from './catalog.ts';
 import { Children } from './children.ts';
 import { Committer } from './committer.ts';
+import { voidsCommand } from './computed.ts';
 import { Deployments, type LoadedProcess, type ProcessRef, unreadableProcess } from './deployments.ts';
 import { eventProjection } from './events.ts';
 import { Exchanges } from './exchanges.ts';
@@ -92,7 +93,7 @@ export class Engine {
     this.fuel = fuel;
     this.threads = threads;
     this.committer = new Committer(database, catalog, log);
-    this.deployments = new Deployments(catalog, machines, directory);
+    this.deployments = new Deployments(database, catalog, machines, directory);
     this.#aside = new AsideCommands(this);
     this.exchanges = new Exchanges(this);
     this.outbox = new Outbox(this);
@@ -174,7 +175,7 @@ export class Engine {
     try {
       return await this.deployments.load(reader, ref);
     } catch (error) {
-      if (error instanceof StorageError) throw error;
+      if (voidsCommand(error)) throw error;
       return unreadableProcess(ref, error);
     }
   }
@@ -207,6 +208,7 @@ export class Engine {
       loops.then(() => Promise.all([this.outbox.settle(), this.#aside.settle()]));
     await Promise.race([underWay(), sleep(CALLS_GRACE_MS, undefined, { ref: false })]);
     this.outbox.abort();
+    this.deployments.close();
     await this.threads.close();
     await underWay();
     await this.committer.drain();

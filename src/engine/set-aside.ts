@@ -33,6 +33,7 @@ export function reservedUntil({ reserved }: InstanceMeta, { now }: Work): number
  * Computes first, and then commits. A command with a heavy step leaves its transaction, has the step computed on another
  * thread, and runs again with the result, which counts only if all that it rested on is unchanged. One that keeps
  * losing that race reserves the instance, and other steps of it wait. No database lock is held meanwhile.
+ * A command that needs a version which this node has not compiled leaves its transaction in the same way.
  */
 export class AsideCommands {
   readonly #engine: Engine;
@@ -96,16 +97,28 @@ export class AsideCommands {
     first: Errand,
   ): Promise<Result> {
     let reservation: Reservation | undefined;
+    const reserve = async (instance: string): Promise<void> => {
+      if (reservation) return;
+      reservation = new Reservation(this.#engine, instance);
+      this.#reservations.add(reservation);
+      await reservation.take();
+      options.onReserved?.();
+    };
     try {
       for (let errand = first, losses = 0; losses < LOSSES_BEFORE_REFUSING; ) {
-        const { instance } = errand;
-        if (!reservation && instance && errand.run && (options.onReserved || losses >= LOSSES_BEFORE_RESERVING)) {
-          reservation = new Reservation(this.#engine, instance);
-          this.#reservations.add(reservation);
-          await reservation.take();
+        const { instance, isLoad } = errand;
+        if (isLoad) {
+          const loading = errand.run?.();
+          // Background work must not wait for a long load, and must not be taken up again while that goes on.
+          const [own] = options.instances ?? [];
+          if (own && options.onReserved && (await Promise.race([loading, sleep(WAIT_MS, true)]))) await reserve(own);
+          await loading;
+        } else {
+          if (instance && errand.run && (options.onReserved || losses >= LOSSES_BEFORE_RESERVING))
+            await reserve(instance);
+          options.onReserved?.();
+          await (errand.run?.() ?? this.#wait());
         }
-        options.onReserved?.();
-        await (errand.run?.() ?? this.#wait());
         try {
           return await this.#attempt(options, computed, async (work) => {
             await reservation?.release(work);
@@ -114,7 +127,7 @@ export class AsideCommands {
         } catch (error) {
           if (!(error instanceof SetAside)) throw error;
           errand = error.errand;
-          if (computed.dropUnused()) losses++;
+          if (!errand.isLoad && computed.dropUnused()) losses++;
         }
       }
       throw new Refusal('unavailable', 'People and roles kept changing while this step was computed. Try again.');

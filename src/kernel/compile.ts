@@ -16,6 +16,7 @@ export function compilePackage(machines: readonly Machine[], source: PackageSour
 export function* compileInSteps(machines: readonly Machine[], source: PackageSource): Steps<CompiledPackage> {
   const diagnostics: Diagnostic[] = [];
   const processes: CompiledPackage['processes'] = [];
+  const fileOf = new Map<string, string>();
   let elements: string[] | undefined;
   const fail = (file: string, code: string, message: string): void => {
     diagnostics.push({ severity: 'error', code, message, file, line: 1, column: 1 });
@@ -26,11 +27,11 @@ export function* compileInSteps(machines: readonly Machine[], source: PackageSou
     elements ??= compilation.elements;
     for (const diagnostic of compilation.diagnostics) diagnostics.push(diagnostic);
     for (const process of compilation.processes) {
-      const twin = processes.find(({ name }) => name === process.name);
+      const twin = fileOf.get(process.name);
       // A stored package may hold files of a language that did not run when it was accepted.
       if (twin && source.isDeployed) continue;
-      if (twin)
-        fail(process.file, 'duplicate-process', `${twin.file} also defines "${process.name}". Rename one of them.`);
+      if (twin) fail(process.file, 'duplicate-process', `${twin} also defines "${process.name}". Rename one of them.`);
+      else fileOf.set(process.name, process.file);
       processes.push({ ...process, machine });
     }
   }
@@ -54,17 +55,36 @@ type Caller = Pick<CompiledProcess, 'name' | 'file' | 'calls'>;
 /** An error for each of `processes` that would come to call itself, perhaps by way of `others`. */
 export function recursionsAmong(processes: Caller[], others: Caller[] = []): Diagnostic[] {
   const callsOf = new Map([...others, ...processes].map(({ name, calls = [] }) => [name, calls]));
+  dropThoseThatEnd(callsOf);
   return processes.flatMap(({ name, file }): Diagnostic[] => {
-    const ways = new Map([[name, [name]]]);
-    for (const [caller, way] of ways) {
-      for (const callee of callsOf.get(caller) ?? []) {
-        const message = `"${name}" would call itself: ${[...way, callee].join(' → ')}.`;
-        if (callee === name) return [{ severity: 'error', code: 'recursion', message, file, line: 1, column: 1 }];
-        if (!ways.has(callee)) ways.set(callee, [...way, callee]);
-      }
+    const calledBy = new Map<string, string | undefined>([[name, undefined]]);
+    for (const caller of calledBy.keys()) {
+      const callees = callsOf.get(caller) ?? [];
+      for (const callee of callees) if (!calledBy.has(callee)) calledBy.set(callee, caller);
+      if (!callees.includes(name)) continue;
+      const wayBack = [name];
+      for (let at: string | undefined = caller; at !== undefined; at = calledBy.get(at)) wayBack.push(at);
+      const message = `"${name}" would call itself: ${wayBack.reverse().join(' → ')}.`;
+      return [{ severity: 'error', code: 'recursion', message, file, line: 1, column: 1 }];
     }
     return [];
   });
+}
+
+/** Leaves only the processes whose calls lead into a circle, so that a sound package needs no search from each. */
+function dropThoseThatEnd(callsOf: Map<string, string[]>): void {
+  const open = new Map([...callsOf].map(([name, calls]) => [name, new Set(calls.filter((one) => callsOf.has(one)))]));
+  const callersOf = new Map([...open.keys()].map((name): [string, string[]] => [name, []]));
+  for (const [caller, callees] of open) for (const callee of callees) callersOf.get(callee)?.push(caller);
+  const ending = [...open.keys()].filter((name) => open.get(name)?.size === 0);
+  // The list grows while it is read.
+  for (const name of ending) {
+    callsOf.delete(name);
+    for (const caller of callersOf.get(name) ?? []) {
+      open.get(caller)?.delete(name);
+      if (open.get(caller)?.size === 0) ending.push(caller);
+    }
+  }
 }
 
 /** Its author would take a model that is passed over for one that is deployed. */

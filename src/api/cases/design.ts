@@ -66,7 +66,7 @@ export const designRoutes: Routes = (app, { engine, directory }) => {
   }
 
   async function runnable(caller: Caller, body: { text: string; deployment?: string }): Promise<Flow> {
-    const flow = requireRunnable(compileDraft(body.text, await neighboursOf(caller, body.deployment)));
+    const flow = requireRunnable(await compileDraft(body.text, await neighboursOf(caller, body.deployment)));
     refuseTrespasses(await trespassesOf(engine, caller, flow));
     return flow;
   }
@@ -91,7 +91,7 @@ export const designRoutes: Routes = (app, { engine, directory }) => {
     },
     async ({ caller, body }) => {
       const neighbours = await neighboursOf(caller, body.deployment);
-      const draft = compileDraft(body.text, neighbours);
+      const draft = await compileDraft(body.text, neighbours);
       // Advice would tell of the columns and fields of what was not given.
       const trespasses = draft.outline ? await trespassesOf(engine, caller, draft.outline) : [];
       if (trespasses.length > 0) return { ok: false, diagnostics: [...draft.diagnostics, ...trespasses] };

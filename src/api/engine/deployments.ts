@@ -1,10 +1,14 @@
 import { z } from 'zod';
 import { currentVersion, type Deployment, type DeploymentVersion } from '../../engine/deployments.ts';
+import type { Engine } from '../../engine/engine.ts';
 import { normalisePackage } from '../../engine/packages/files.ts';
+import { withPauses } from '../../engine/pauses.ts';
+import type { CompiledPackage } from '../../kernel/compile.ts';
 import type { Diagnostic } from '../../kernel/diagnostic.ts';
-import { LARGE_VALUE_CHARACTERS, MAX_PACKAGE_BODY_BYTES } from '../../kernel/limits.ts';
+import { MAX_PACKAGE_BODY_BYTES } from '../../kernel/limits.ts';
 import { capabilitiesOf } from '../../kernel/machine.ts';
 import { Refusal } from '../../kernel/refusal.ts';
+import { mapInSteps } from '../../kernel/steps.ts';
 import { namesakeOf, sameTitle } from '../../kernel/titles.ts';
 import { currentProcesses, definitionsOf, startableProcesses } from '../../services/cases/flows.ts';
 import { ownedFiles, packageOfOwner, requirePublishable } from '../../services/cases/ownership.ts';
@@ -90,7 +94,19 @@ function warning(file: string, code: string, message: string): Diagnostic {
   return { severity: 'warning', code, message, file, line: 1, column: 1 };
 }
 
-export const deploymentRoutes: Routes = (app, { engine, directory, soap, threads }) => {
+async function adviceOn(engine: Engine, { processes }: CompiledPackage): Promise<Diagnostic[]> {
+  const advised = processes.filter(({ machine }) => machine.advise);
+  if (advised.length === 0) return [];
+  const startable = await currentProcesses(engine);
+  const peers = new Map(machines.map((machine) => [machine, definitionsOf(startable, machine)]));
+  const advice = mapInSteps(
+    advised,
+    ({ machine, definition }) => machine.advise?.(definition, engine.directory, peers.get(machine)) ?? [],
+  );
+  return (await withPauses(advice)).flat();
+}
+
+export const deploymentRoutes: Routes = (app, { engine, soap, threads }) => {
   const { deployments } = engine;
 
   app.post(
@@ -120,11 +136,7 @@ export const deploymentRoutes: Routes = (app, { engine, directory, soap, threads
       const given = normalisePackage(request.body.files);
       const laid = caller.admin ? undefined : await packageOfOwner(engine, caller, name, given);
       const files = laid ? normalisePackage(laid.files) : given;
-      const size = Object.values(files).reduce((sum, { length }) => sum + length, 0);
-      const compiled = await deployments.compileWithPauses(
-        files,
-        size > LARGE_VALUE_CHARACTERS ? await threads.run('check', files) : undefined,
-      );
+      const compiled = await deployments.compileWithPauses(files, () => threads.run('check', files));
       const added = await engine.configure(changeBy(request, 'deployment.added', name), async (work) => {
         for (const version of [basedOn, laid?.basedOn])
           if (version !== undefined) refuseIfOvertaken(name, deployments.collection.get(name), version);
@@ -137,12 +149,9 @@ export const deploymentRoutes: Routes = (app, { engine, directory, soap, threads
             subject,
           });
         }
-        return deployments.add(work, request.caller, name, files, compiled);
+        return deployments.add(work, request.caller, name, compiled);
       });
-      const startable = await currentProcesses(engine);
-      const advice = compiled.processes.flatMap(
-        ({ machine, definition }) => machine.advise?.(definition, directory, definitionsOf(startable, machine)) ?? [],
-      );
+      const advice = await adviceOn(engine, compiled);
       const before = { name, versions: deployments.require(name).versions.slice(0, added.version - 1) };
       const losses = droppedFrom(before, added.processes).map(({ name, file }) =>
         warning(
@@ -152,13 +161,15 @@ export const deploymentRoutes: Routes = (app, { engine, directory, soap, threads
         ),
       );
       const others = startableProcesses(engine).filter(({ deployment }) => deployment !== name);
-      const namesakes = added.processes.flatMap((process) => {
-        const namesake = process.startable && namesakeOf(process, others);
-        return namesake ? warning(process.file, 'duplicate-title', sameTitle(process, namesake)) : [];
-      });
+      const namesakes = await withPauses(
+        mapInSteps(added.processes, (process) => {
+          const namesake = process.startable && namesakeOf(process, others);
+          return namesake ? warning(process.file, 'duplicate-title', sameTitle(process, namesake)) : [];
+        }),
+      );
       const endpoints = laid ? [] : await soap.endpointsOf(name, added.version);
       reply.code(201);
-      const diagnostics = [...compiled.diagnostics, ...advice, ...losses, ...namesakes];
+      const diagnostics = [...compiled.diagnostics, ...advice, ...losses, ...namesakes.flat()];
       const isShown = ({ file }: { file: string }): boolean => !laid || Object.hasOwn(given, file);
       const shown = { ...added, processes: added.processes.filter(isShown) };
       return { ...versionJson(name, shown), endpoints, diagnostics: diagnostics.filter(isShown) };

@@ -93,7 +93,7 @@ export class TestKit {
     });
     const files = typeof source === 'string' ? readPackage(source) : normalisePackage(source);
     const compiled = engine.deployments.compile(files);
-    await engine.configure(change, (work) => engine.deployments.add(work, change.actor, DEPLOYMENT, files, compiled));
+    await engine.configure(change, (work) => engine.deployments.add(work, change.actor, DEPLOYMENT, compiled));
     const kit = new TestKit(services, clock);
     await kit.changeStaff(staff);
     return kit;

@@ -1,11 +1,11 @@
+import { voidsCommand } from '../../engine/computed.ts';
 import { currentVersion, type LoadedProcess, type ProcessRef, type ProcessSummary } from '../../engine/deployments.ts';
 import type { Engine } from '../../engine/engine.ts';
-import { sourceOf } from '../../kernel/diagnostic.ts';
 import type { Machine } from '../../kernel/machine.ts';
 import { Refusal } from '../../kernel/refusal.ts';
 import type { Flow } from '../../languages/approval/flow.ts';
 import { approvalMachine } from '../../languages/approval/machine.ts';
-import { decisionsOf } from '../../languages/dmn/index.ts';
+import { dmnMachine } from '../../languages/dmn/machine.ts';
 import type { Neighbours } from './trial.ts';
 
 export type DeployedFlow = LoadedProcess & { definition: Flow };
@@ -66,11 +66,18 @@ export async function flowSource({ deployments, database }: Engine, ref: Process
 export async function neighboursIn(engine: Engine, deployment = ''): Promise<Neighbours> {
   const { deployments, database } = engine;
   const version = currentVersion(deployments.collection.get(deployment))?.version;
-  const files = version === undefined ? undefined : await deployments.files(database, deployment, version);
+  const packaged =
+    version === undefined ? [] : await deployments.processes(database, deployment, version).catch(noneIfBroken);
   return {
     peers: definitionsOf(await currentProcesses(engine), approvalMachine),
-    decisions: files && decisionsOf(sourceOf(files)),
+    decisions: [...definitionsOf(packaged, dmnMachine).values()][0],
   };
+}
+
+/** The designer is where a package that no longer compiles is mended. */
+function noneIfBroken(error: unknown): LoadedProcess[] {
+  if (voidsCommand(error)) throw error;
+  return [];
 }
 
 export function noSuchFlow(name: string): Refusal {

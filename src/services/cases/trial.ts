@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { withPauses } from '../../engine/pauses.ts';
 import { explanationSchema, graphSchema } from '../../kernel/describe.ts';
 import type { DirectoryView, Person } from '../../kernel/directory.ts';
 import type { Json, JsonObject } from '../../kernel/json.ts';
@@ -7,7 +8,7 @@ import { Refusal } from '../../kernel/refusal.ts';
 import type { Titled } from '../../kernel/titles.ts';
 import { advise } from '../../languages/approval/check/advise.ts';
 import { checkTitle } from '../../languages/approval/check/title.ts';
-import { compileFlow } from '../../languages/approval/compile.ts';
+import { compileFlowInSteps, type CompiledFlow as Draft } from '../../languages/approval/compile.ts';
 import { explain } from '../../languages/approval/describe/explain.ts';
 import { graphOf } from '../../languages/approval/describe/graph.ts';
 import type { Flow } from '../../languages/approval/flow.ts';
@@ -105,10 +106,8 @@ type TrialState = z.output<typeof trialStateSchema>;
 /** The flows that a draft can call, and the decisions of the package in which it would be published. */
 export type Neighbours = { peers?: ReadonlyMap<string, Flow>; decisions?: Decisions };
 
-type Draft = ReturnType<typeof compileFlow>;
-
-export function compileDraft(text: string, { decisions }: Neighbours = {}): Draft {
-  return compileFlow(DRAFT_FILE, text, false, () => decisions);
+export function compileDraft(text: string, { decisions }: Neighbours = {}): Promise<Draft> {
+  return withPauses(compileFlowInSteps(DRAFT_FILE, text, false, () => decisions));
 }
 
 export function requireRunnable({ flow, diagnostics }: Draft): Flow {

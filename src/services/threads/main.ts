@@ -9,6 +9,7 @@ import type { PackageFiles } from '../../engine/packages/files.ts';
 import { compilePackage } from '../../kernel/compile.ts';
 import { type Diagnostic, sourceOf } from '../../kernel/diagnostic.ts';
 import type { DirectoryView } from '../../kernel/directory.ts';
+import { withoutPause } from '../../kernel/steps.ts';
 import { askFiles, tryDraft } from '../decisions/draft.ts';
 import { readTableSheet } from '../decisions/sheet.ts';
 import { machines } from '../languages.ts';
@@ -88,7 +89,7 @@ function load({ deployment, version, process }: ProcessRef): LoadedProcess {
   const key = `${version} ${deployment}`;
   const processes =
     versions.get(key) ??
-    compileVersion(machines, deployment, version, ask({ about: 'files', args: [deployment, version] }));
+    withoutPause(compileVersion(machines, deployment, version, ask({ about: 'files', args: [deployment, version] })));
   versions.set(key, processes);
   const loaded = processes.find((each) => each.process === process);
   if (!loaded) throw new Error(`Version ${version} of "${deployment}" has no process "${process}".`);

@@ -121,7 +121,7 @@ class Simulation implements World {
       for (const id of CLERKS) edit.putPerson(id, { name: id });
       edit.putRole('clerks', CLERKS);
       const files = { order: '', ...ORDER };
-      deployments.add(work, actor, 'shop', files, deployments.compile(files));
+      deployments.add(work, actor, 'shop', deployments.compile(files));
     });
     await this.#nodes[1].core.engine.catalog.refresh();
     for (const order of ORDERS) {

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { qname } from './names.ts';
 import { stringOf, type XPath, type XPathScope, type XPathValue } from './xpath.ts';
 import { BORROWED_FUNCTIONS, MENDED_FUNCTIONS } from './xpath1-functions.ts';
@@ -5,15 +6,27 @@ import { type Value, xpath } from './xpath1-library.ts';
 import { makePathsLinear, meter, nodeSetOf } from './xpath1-paths.ts';
 import { xpath1ValueOf } from './xsd-values.ts';
 
+const SHARED_CHARACTERS = 20_000;
+
 // The library writes -0.0000001 as "0.000000-1".
 xpath.XNumber.prototype.toString = function (this: Value): string {
   return stringOf(this.numberValue());
 };
 
+/** A tree resolves its names only as it runs, so all the places that have one text can share it. */
+const trees = new LRUCache<string, ReturnType<typeof xpath.parse>>({
+  maxSize: SHARED_CHARACTERS,
+  sizeCalculation: (_, text) => text.length + 1,
+  memoMethod(text) {
+    const parsed = xpath.parse(text);
+    makePathsLinear(parsed.expression);
+    return parsed;
+  },
+});
+
 /** Throws when the text is no XPath 1.0. */
 export function compileXPath1(text: string, scope: XPathScope): XPath {
-  const parsed = xpath.parse(text);
-  makePathsLinear(parsed.expression);
+  const parsed = trees.memo(text);
 
   function namespaces(prefix: string): string | undefined {
     const namespace = scope.namespaces.get(prefix);

@@ -1,4 +1,4 @@
-import { MAX_STEPS } from '../../src/kernel/limits.ts';
+import { MAX_PACKAGE_FILES, MAX_STEPS } from '../../src/kernel/limits.ts';
 import * as shop from '../languages/bpel/run/shop-files.ts';
 import * as bpmn from '../languages/bpmn/models.ts';
 import * as dmn from '../languages/dmn/models.ts';
@@ -39,7 +39,7 @@ function withSchema(elements: number): Files {
 }
 
 const many = (make: (n: number) => [string, string]) => (bytes: number) =>
-  Object.fromEntries(times(bytes / make(1000)[1].length, (n) => make(n)));
+  Object.fromEntries(times(Math.min(bytes / make(1000)[1].length, MAX_PACKAGE_FILES), (n) => make(n)));
 
 /** Sound packages of about so many bytes. */
 export const LARGE_PACKAGES: Record<string, (bytes: number) => Files> = {

@@ -3,7 +3,7 @@ import { audiencesWith, type Caller } from '../kernel/directory.ts';
 import type { StoredEvent } from '../kernel/history.ts';
 import { LIGHT_STEP_MS, MAX_PAGE_SEARCH_MS } from '../kernel/limits.ts';
 import { Refusal } from '../kernel/refusal.ts';
-import type { Reader, SqlParameter } from '../storage/database.ts';
+import type { Database, Reader, SqlParameter } from '../storage/database.ts';
 import { AFTER_ALL_IDS, type Page, type PageRequest, pageOf } from '../storage/page.ts';
 import type { Engine } from './engine.ts';
 import type { Instance } from './instance.ts';
@@ -173,11 +173,11 @@ export async function readHistory(
 
 /** Newest first, for a table whose `id` sorts by time. */
 export async function listNewest<Row extends { id: string }>(
-  reader: Reader,
+  { scans }: Database,
   table: string,
   { limit, cursor = AFTER_ALL_IDS }: PageRequest,
   [condition, ...parameters]: readonly [string, ...SqlParameter[]] = ['TRUE'],
 ): Promise<Page<Row>> {
   const sql = `SELECT * FROM ${table} WHERE id < ? AND ${condition} ORDER BY id DESC LIMIT ?`;
-  return pageOf(await reader.all<Row>(sql, cursor, ...parameters, limit + 1), limit, ({ id }) => id);
+  return pageOf(await scans.all<Row>(sql, cursor, ...parameters, limit + 1), limit, ({ id }) => id);
 }

@@ -48,6 +48,8 @@ export interface Database extends Reader {
   readonly lanes: number;
   /** Its transactions run in the order in which they were asked for, and those that wait for the disk share a sync. */
   readonly isPipelined?: boolean;
+  /** For a query that may read a whole table. Other requests do not wait for it. */
+  readonly scans: Reader;
   /** The database's time, as far as this node knows it. */
   now(): number;
   /** An exclusive transaction runs while no other does, on any node. */

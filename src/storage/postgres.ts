@@ -1,7 +1,14 @@
 import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
-import { type Database, OTHER_SERVER, type SqlParameter, StorageError, type Transaction } from './database.ts';
+import {
+  type Database,
+  OTHER_SERVER,
+  type Reader,
+  type SqlParameter,
+  StorageError,
+  type Transaction,
+} from './database.ts';
 import { LastWriteFailure } from './disk.ts';
 import { pendingMigrations, VERSION_TABLE } from './migrations/index.ts';
 import { Client } from './postgres-client.ts';
@@ -24,6 +31,7 @@ const SESSION_SETTINGS = `SET idle_in_transaction_session_timeout = ${FROZEN_MS}
 export class PostgresDatabase implements Database {
   readonly dialect = 'postgres';
   readonly lanes = 2;
+  readonly scans: Reader = this;
   readonly #ways: pg.ClientConfig[];
   readonly #Client: new () => pg.Client;
   readonly #clients = new Set<pg.Client>();

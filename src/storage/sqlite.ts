@@ -3,9 +3,10 @@ import { appendFileSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { Refusal } from '../kernel/refusal.ts';
-import { type Database, type SqlParameter, StorageError, type Transaction } from './database.ts';
+import { type Database, type Reader, type SqlParameter, StorageError, type Transaction } from './database.ts';
 import { LastWriteFailure, requireRoom, unwritable } from './disk.ts';
 import { Connection } from './sqlite-connection.ts';
+import { SqliteScans } from './sqlite-scans.ts';
 import { CommitThread } from './sqlite-thread.ts';
 import { SqliteTransaction } from './sqlite-transaction.ts';
 
@@ -21,6 +22,7 @@ export class SqliteDatabase implements Database {
   /** Its own connection, so that a read never sees a batch that may still be rolled back. */
   readonly #reader: Connection;
   readonly #thread?: CommitThread;
+  readonly #scans?: SqliteScans;
   readonly #hints = new EventEmitter();
   #lastTurn: Promise<unknown> = Promise.resolve();
   /** Read again after each exclusive transaction. */
@@ -47,7 +49,13 @@ export class SqliteDatabase implements Database {
       throw error;
     }
     this.#reader = folder === undefined ? this.#writer : new Connection(file);
-    if (folder !== undefined) this.#thread = new CommitThread(file);
+    if (folder === undefined) return;
+    this.#thread = new CommitThread(file);
+    this.#scans = new SqliteScans(file);
+  }
+
+  get scans(): Reader {
+    return this.#scans ?? this;
   }
 
   get isPipelined(): boolean {
@@ -118,6 +126,7 @@ export class SqliteDatabase implements Database {
   async close(): Promise<void> {
     this.#isClosed = true;
     await this.#lastTurn;
+    await this.#scans?.close();
     await this.#thread?.close();
     this.#reader.close();
     this.#writer.close();

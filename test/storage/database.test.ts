@@ -28,6 +28,22 @@ describe.each(dialects())('%s', (dialect) => {
     for (const database of opened) await database.close();
   });
 
+  test('a scan sees what was committed, holds up no other query, and fails as a query does', async () => {
+    const database = await openDatabase(storage);
+    await database.transaction((transaction) => transaction.all('UPDATE catalog_revision SET revision = 7'));
+    const order = [];
+    await Promise.all([
+      database.scans
+        .all(`WITH RECURSIVE up (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up WHERE n < 500000)
+          SELECT max(revision) AS revision FROM up, catalog_revision`)
+        .then((rows) => order.push(rows)),
+      database.all('SELECT 1 AS one').then((rows) => order.push(rows)),
+    ]);
+    expect(order).toEqual([[{ one: 1 }], [{ revision: 7 }]]);
+    await expect(database.scans.all('SELECT * FROM nowhere')).rejects.toMatchObject({ kind: 'statement' });
+    await database.close();
+  });
+
   test.runIf(dialect === 'sqlite')('only its owner can read the database or its journal', async () => {
     const database = await openDatabase(storage);
     const modes = ['leafcutter.db', 'leafcutter.db-wal'].map(

@@ -41,7 +41,7 @@ export const overviewRoutes: Routes = (app, { engine: { database } }) => {
       },
     },
     async () => {
-      const [totals] = await database.all(
+      const [totals] = await database.scans.all(
         `SELECT count(*) AS "openTasks", count(CASE WHEN due_at < ? THEN 1 END) AS "overdueTasks",
            (SELECT count(*) FROM incidents) AS incidents,
            (SELECT count(*) FROM messages WHERE dead_reason IS NOT NULL) AS "deadLetters"

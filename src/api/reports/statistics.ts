@@ -34,7 +34,7 @@ export const statisticsRoutes: Routes = (app, { engine: { database } }) => {
     async ({ query }) => {
       const now = database.now();
       // A notification is never closed, but nothing waits for it.
-      const items = await database.all<z.output<typeof stepTimeSchema>>(
+      const items = await database.scans.all<z.output<typeof stepTimeSchema>>(
         `SELECT process, step, count(took) AS closed, count(closed_at) - count(took) AS withdrawn,
            count(*) - count(closed_at) AS open, count(CASE WHEN closed_at IS NULL AND state <> 'SUSPENDED' AND due_at < ? THEN 1 END) AS overdue,
            avg(took) AS "meanMs", sum(coalesce(closed_at, ?) - created_at) AS "totalMs"

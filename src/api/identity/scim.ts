@@ -5,7 +5,7 @@ import type { Work } from '../../engine/work.ts';
 import { MAX_PAGE_ITEMS } from '../../kernel/limits.ts';
 import { Refusal } from '../../kernel/refusal.ts';
 import { CUSTOM, describeAttribute, ENTERPRISE, SCHEMAS, USER } from '../../services/identity/scim/attributes.ts';
-import { parseFilter } from '../../services/identity/scim/filter.ts';
+import { equalityIn, parseFilter } from '../../services/identity/scim/filter.ts';
 import { scimGroups } from '../../services/identity/scim/groups.ts';
 import { patched } from '../../services/identity/scim/patch.ts';
 import { type Collection, type Projection, projected, type Resource } from '../../services/identity/scim/resource.ts';
@@ -132,7 +132,7 @@ function addCollection(app: Api, services: Services, collection: Collection): vo
 
   app.get(path, { config, schema: { querystring: listQuery } }, ({ query }) => {
     const found = collection
-      .all()
+      .all(query.filter === undefined ? undefined : equalityIn(query.filter))
       .filter(query.filter === undefined ? () => true : parseFilter(query.filter))
       .sort((a, b) => (a.id < b.id ? -1 : 1));
     const [first, count] = [Math.max(1, query.startIndex), Math.min(Math.max(0, query.count), MAX_PAGE_ITEMS)];

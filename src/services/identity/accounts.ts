@@ -1,4 +1,4 @@
-import type { Collection } from '../../engine/catalog.ts';
+import type { Collection, Index } from '../../engine/catalog.ts';
 import { sha256 } from '../../kernel/hash.ts';
 import type { Core } from '../core.ts';
 import type { Conflict } from '../people/conflicts.ts';
@@ -32,6 +32,15 @@ export type Provisioned = {
 };
 type ScimNames = Pick<Provisioned, 'userName' | 'externalId'> & { email?: string };
 
+const BY_ID: Index<Account> = ({ ids = [] }) => [...new Set(ids)];
+const BY_PERSON: Index<Account> = ({ person }) => [person];
+const BY_NAME: Record<'verified' | 'claimed', Index<Account>> = {
+  verified: ({ verified = [] }) => [...new Set(verified)],
+  claimed: ({ verified = [], claimed = [] }) => [...new Set([...verified, ...claimed])],
+};
+const BY_EXTERNAL_ID: Index<Provisioned> = ({ externalId }) => (externalId === undefined ? [] : [externalId]);
+const BY_USER_NAME: Index<Provisioned> = ({ userName, isRemoved }) => (isRemoved ? [] : [folded(userName)]);
+
 export function signOnAccounts({ engine }: Core): Collection<Account> {
   return engine.catalog.collection('sign-on-accounts');
 }
@@ -44,35 +53,56 @@ export function accountKey(issuer: string, subject: string): string {
   return sha256(JSON.stringify([issuer, subject]));
 }
 
+function accountsUnder(core: Core, index: Index<Account>, keys: string[]): Account[] {
+  const accounts = signOnAccounts(core);
+  return keys.flatMap((key) => accounts.lookUp(index, key)).flatMap((name) => accounts.get(name) ?? []);
+}
+
+export function accountsWithIds(core: Core, ids: string[]): Account[] {
+  return accountsUnder(core, BY_ID, ids);
+}
+
+export function accountsOf(core: Core, person: string): Account[] {
+  return accountsUnder(core, BY_PERSON, [person]);
+}
+
+/** Those who were removed come last. */
+export function withExternalId(core: Core, externalId: string): string[] {
+  const users = provisionedUsers(core);
+  const isRemoved = (id: string): number => Number(users.get(id)?.isRemoved === true);
+  return users.lookUp(BY_EXTERNAL_ID, externalId).toSorted((one, other) => isRemoved(one) - isRemoved(other));
+}
+
+/** In any letter case, and not those who were removed. */
+export function withUserName(core: Core, userName: string): readonly string[] {
+  return provisionedUsers(core).lookUp(BY_USER_NAME, folded(userName));
+}
+
 /** The people who have only signed in, and not been provisioned, with an account that this SCIM user names. */
 export function signedInAs(core: Core, user: ScimNames, trust: 'verified' | 'claimed'): string[] {
   const { externalId, userName, email } = user;
   const names = [userName, email].flatMap((name) => (name ? folded(name) : []));
   const bySubject = externalId && signOnAccounts(core).get(accountKey(core.settings.oidcIssuer ?? '', externalId));
-  const isNamed = (account: Account): boolean =>
-    account === bySubject ||
-    (externalId !== undefined && account.ids?.includes(externalId)) ||
-    [...(account.verified ?? []), ...(account[trust] ?? [])].some((name) => names.includes(name));
-  const people = [...signOnAccounts(core).values()].filter(isNamed).map(({ person }) => person);
+  const people = [
+    ...(bySubject ? [bySubject] : []),
+    ...accountsWithIds(core, externalId === undefined ? [] : [externalId]),
+    ...accountsUnder(core, BY_NAME[trust], names),
+  ].map(({ person }) => person);
   return [...new Set(people)].filter((person) => !provisionedUsers(core).get(person));
 }
 
 /** The provisioned people whom an account names, best first. */
-export function provisionedAs(core: Core): (names: AccountNames) => string[] {
-  const all = [...provisionedUsers(core).entries()].sort(([, a], [, b]) => Number(!a.isRemoved) - Number(!b.isRemoved));
-  const byId = new Map(all.map(([id, { externalId }]) => [externalId, id]));
-  const byName = new Map(all.filter(([, user]) => !user.isRemoved).map(([id, { userName }]) => [folded(userName), id]));
-  return ({ ids = [], verified = [] }) => [
-    ...ids.flatMap((id) => byId.get(id) ?? []),
-    ...verified.flatMap((name) => byName.get(name) ?? []),
+export function provisionedAs(core: Core, { ids = [], verified = [] }: AccountNames): string[] {
+  return [
+    ...ids.flatMap((id) => withExternalId(core, id).slice(0, 1)),
+    ...verified.flatMap((name) => withUserName(core, name).slice(0, 1)),
   ];
 }
 
 /** People whom SCIM and a sign-in each added, before the two were told to be one. */
 export function accountTwins(core: Core): Conflict[] {
-  const find = provisionedAs(core);
   return [...signOnAccounts(core).values()].flatMap((account): Conflict[] => {
-    const [twin] = provisionedUsers(core).get(account.person) ? [] : find(account);
+    const [twin] = provisionedUsers(core).get(account.person) ? [] : provisionedAs(core, account);
     const people = twin === undefined ? [] : [account.person, twin];
     const areActive = people.length > 0 && people.every((id) => core.directory.person(id)?.active);
     return areActive ? [{ kind: 'same-account', people }] : [];

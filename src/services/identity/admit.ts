@@ -12,6 +12,8 @@ import {
   type Account,
   type AccountNames,
   accountKey,
+  accountsOf,
+  accountsWithIds,
   provisionedAs,
   provisionedUsers,
   signOnAccounts,
@@ -101,21 +103,21 @@ function groupsOf(claims: Claims, claim: string): unknown[] | undefined {
  */
 function firstMatch(core: Core, issuer: string, { ids, verified }: Required<AccountNames>): string | undefined {
   const { directory } = core;
-  const accounts = accountsAt(core, issuer);
   // Entra ID gives an account another subject for each application, so one that is registered anew meets old people.
-  const same = accounts.find((account) => account.ids?.some((id) => ids.includes(id)));
+  const same = accountsWithIds(core, ids).find((account) => account.issuer === issuer);
   if (same) return same.person;
 
-  const find = provisionedAs(core);
-  const isNamed = ({ id, email = '' }: Person): boolean =>
-    verified.includes(folded(email)) || (id.includes('@') && verified.includes(folded(id)));
-  const [provisioned] = find({ ids });
+  const withName = (name: string): Person[] => [
+    ...directory.everWithAddress(name),
+    ...(name.includes('@') ? directory.withId(name) : []),
+  ];
+  const [provisioned] = provisionedAs(core, { ids });
   const named = (): string[] => [
-    ...find({ verified }),
-    ...[...directory.people.values()].filter(isNamed).map(({ id }) => id),
+    ...provisionedAs(core, { verified }),
+    ...verified.flatMap(withName).map(({ id }) => id),
   ];
   const candidates = provisioned === undefined ? [...new Set(named())] : [provisioned];
-  const isFree = (person: string): boolean => !accounts.some((account) => account.person === person);
+  const isFree = (person: string): boolean => !hasAccountAt(core, issuer, person);
   const [person, rival] = candidates.filter((id) => directory.person(id)?.active);
   if (person === undefined) return provisioned ?? candidates.find(isFree);
   if (rival === undefined && isFree(person)) return person;
@@ -127,13 +129,13 @@ function firstMatch(core: Core, issuer: string, { ids, verified }: Required<Acco
 
 /** The account's own person, unless that is the twin of someone provisioned and one of the two has been deactivated. */
 function laterMatch(core: Core, { issuer, person }: Account, names: AccountNames): string {
-  const [twin] = provisionedUsers(core).get(person) ? [] : provisionedAs(core)(names);
-  if (twin === undefined || accountsAt(core, issuer).some((account) => account.person === twin)) return person;
+  const [twin] = provisionedUsers(core).get(person) ? [] : provisionedAs(core, names);
+  if (twin === undefined || hasAccountAt(core, issuer, twin)) return person;
   return [person, twin].every((id) => core.directory.person(id)?.active) ? person : twin;
 }
 
-function accountsAt(core: Core, issuer: string): Account[] {
-  return [...signOnAccounts(core).values()].filter((account) => account.issuer === issuer);
+function hasAccountAt(core: Core, issuer: string, person: string): boolean {
+  return accountsOf(core, person).some((account) => account.issuer === issuer);
 }
 
 function verifiedAddress({ email, email_verified }: Claims): string | undefined {

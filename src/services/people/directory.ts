@@ -1,6 +1,5 @@
-import type { Catalog, Collection } from '../../engine/catalog.ts';
+import type { Catalog, Collection, Index } from '../../engine/catalog.ts';
 import type { Attributes, Calendar, Caller, DirectoryView, Person, TableShape } from '../../kernel/directory.ts';
-import { groupBy } from '../../kernel/group.ts';
 import { plainLetters } from '../../kernel/plain-letters.ts';
 import { Refusal } from '../../kernel/refusal.ts';
 
@@ -12,6 +11,13 @@ export function folded(text: string): string {
   return text.normalize().toLowerCase();
 }
 
+const BY_ID: Index<Person> = ({ id }) => [folded(id)];
+const BY_ADDRESS: Index<Person> = ({ email }) => (email ? [folded(email)] : []);
+const BY_MANAGER: Index<Person> = ({ manager }) => (manager ? [folded(manager)] : []);
+const ADMINISTRATORS: Index<Person> = ({ active, admin }) => (active && admin ? [''] : []);
+
+type Searched = { person: Person; name: string; id: string; email: string };
+
 /** People, roles, calendars and lookup tables, as the catalog holds them. */
 export class Directory implements DirectoryView {
   readonly people: Collection<Person>;
@@ -21,10 +27,7 @@ export class Directory implements DirectoryView {
   readonly #connections: Collection<unknown>;
   readonly #rowsByKey = new WeakMap<LookupTable, Map<string, Attributes>>();
   readonly #rolesByPerson: () => ReadonlyMap<string, string[]>;
-  readonly administrators: () => readonly string[];
-  readonly #byId: () => ReadonlyMap<string, Person[]>;
-  readonly #activeByAddress: () => ReadonlyMap<string, Person[]>;
-  readonly #searched: () => { person: Person; name: string; id: string; email: string }[];
+  readonly #searched: () => Searched[];
 
   constructor(catalog: Pick<Catalog, 'collection'>) {
     this.people = catalog.collection('people');
@@ -32,23 +35,17 @@ export class Directory implements DirectoryView {
     this.calendars = catalog.collection('calendars');
     this.tables = catalog.collection('tables');
     this.#connections = catalog.collection('connections');
-    this.#byId = this.people.derive(() => groupBy([...this.people.values()], ({ id }) => folded(id)));
-    this.administrators = this.people.derive(() =>
-      [...this.people.values()].flatMap(({ id, active, admin }) => (active && admin ? id : [])),
-    );
-    this.#activeByAddress = this.people.derive(() =>
-      groupBy(
-        [...this.people.values()].filter(({ active, email }) => active && email),
-        ({ email = '' }) => folded(email),
-      ),
-    );
+    const known = new WeakMap<Person, Searched>();
     this.#searched = this.people.derive(() =>
-      [...this.people.values()].map((person) => ({
-        person,
-        name: plainLetters(person.name),
-        id: plainLetters(person.id),
-        email: plainLetters(person.email ?? ''),
-      })),
+      Array.from(this.people.values(), (person) => {
+        let searched = known.get(person);
+        if (!searched) {
+          const { name, id, email = '' } = person;
+          searched = { person, name: plainLetters(name), id: plainLetters(id), email: plainLetters(email) };
+          known.set(person, searched);
+        }
+        return searched;
+      }),
     );
     this.#rolesByPerson = this.roles.derive(() => {
       const byPerson = new Map<string, string[]>();
@@ -79,12 +76,30 @@ export class Directory implements DirectoryView {
 
   /** Whoever has this id in any letter case. Only a database from before twins were refused has more than one. */
   withId(id: string): readonly Person[] {
-    return this.#byId().get(folded(id)) ?? [];
+    return this.#lookUp(BY_ID, id);
   }
 
   /** The active people with this address in any letter case, of whom the same holds. */
   withAddress(address: string): readonly Person[] {
-    return this.#activeByAddress().get(folded(address)) ?? [];
+    return this.everWithAddress(address).filter(({ active }) => active);
+  }
+
+  /** Deactivated people too. */
+  everWithAddress(address: string): readonly Person[] {
+    return this.#lookUp(BY_ADDRESS, address);
+  }
+
+  /** Those who name this manager, in any letter case. */
+  withManager(id: string): readonly Person[] {
+    return this.#lookUp(BY_MANAGER, id);
+  }
+
+  #lookUp(index: Index<Person>, text: string): Person[] {
+    return this.people.lookUp(index, folded(text)).map((id) => this.requirePerson(id));
+  }
+
+  administrators(): readonly string[] {
+    return this.people.lookUp(ADMINISTRATORS, '');
   }
 
   twinsOf(id: string): readonly string[] {

@@ -4,7 +4,6 @@ import type { CatalogChange, Engine } from '../../engine/engine.ts';
 import { withPauses } from '../../engine/pauses.ts';
 import type { Work } from '../../engine/work.ts';
 import { type Absence, type Calendar, type Caller, type Person, topics } from '../../kernel/directory.ts';
-import { groupBy } from '../../kernel/group.ts';
 import { MAX_ABSENCES, MAX_ROLE_MEMBERS } from '../../kernel/limits.ts';
 import { Refusal } from '../../kernel/refusal.ts';
 import type { Steps } from '../../kernel/steps.ts';
@@ -115,7 +114,6 @@ export class DirectoryEdit {
   readonly changedRoles = new Map<string, Role>();
   readonly #addedIds = new Map<string, string>();
   readonly #touched = new Set<string>();
-  #awaitedManagers?: Map<string, Person[]>;
 
   constructor({ engine, directory }: { engine: Engine; directory: Directory }, work: Work) {
     this.#engine = engine;
@@ -243,11 +241,7 @@ export class DirectoryEdit {
   /** A manager may be named before they are added, and in another letter case. */
   #add(id: string): void {
     this.#addedIds.set(folded(id), id);
-    this.#awaitedManagers ??= groupBy(
-      [...this.#directory.people.values()].filter(({ manager }) => manager && !this.#directory.person(manager)),
-      ({ manager = '' }) => folded(manager),
-    );
-    for (const report of this.#awaitedManagers.get(folded(id)) ?? []) {
+    for (const report of this.#directory.withManager(id)) {
       if (report.manager !== id && !this.#changed.has(report.id)) this.#store({ ...report, manager: id });
     }
   }

@@ -3,6 +3,7 @@ import { isJsonObject } from '../../../kernel/json.ts';
 import { messageOf, Refusal } from '../../../kernel/refusal.ts';
 import { folded } from '../../people/directory.ts';
 import { locate } from './attributes.ts';
+import type { Equality } from './resource.ts';
 
 export type Test = (value: unknown) => boolean;
 /** A path such as `emails[type eq "work"].value` is an attribute, a filter and a part. */
@@ -24,6 +25,13 @@ const COMPARISONS: Record<Exclude<Compare['op'], 'ne'>, (held: string, wanted: s
 
 export function parseFilter(text: string): Test {
   return testOf(parsed(text, 'invalidFilter'));
+}
+
+/** What a filter such as `userName eq "ann"` asks for. */
+export function equalityIn(text: string): Equality | undefined {
+  const filter = parsed(text, 'invalidFilter');
+  if (filter.op !== 'eq' || filter.compValue === null) return undefined;
+  return [locate(filter.attrPath)?.join('.') ?? '', String(filter.compValue)];
 }
 
 /** A path is a filter that lacks its last operator. */

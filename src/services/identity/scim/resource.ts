@@ -8,13 +8,16 @@ import { inOurSpelling, locate } from './attributes.ts';
 
 export type Resource = Record<string, unknown> & { id: string; schemas: string[] };
 
+export type Equality = [attribute: string, value: string];
+
 export type Projection = { attributes?: string; excludedAttributes?: string };
 
 /** Users or groups, in SCIM's form. Changes happen only inside `editDirectory`. */
 export interface Collection {
   readonly type: 'User' | 'Group';
   readonly schema: string;
-  all(): Resource[];
+  /** It may leave out those that do not have what is `wanted`. */
+  all(wanted?: Equality): Resource[];
   find(id: string): Resource | undefined;
   /** With no id it adds one. */
   save(edit: DirectoryEdit, work: Work, id: string | undefined, given: unknown): Resource;
@@ -35,7 +38,7 @@ export function isSameName(one: unknown, other: string): boolean {
 export function refuseTwin(collection: Collection, id: string | undefined, attribute: string, name: string): void {
   // Twins that were added by hand must not block other changes, least of all a deactivation.
   if (id !== undefined && collection.find(id)?.[attribute] === name) return;
-  if (collection.all().some((other) => other.id !== id && isSameName(other[attribute], name))) {
+  if (collection.all([attribute, name]).some((other) => other.id !== id && isSameName(other[attribute], name))) {
     throw new Refusal('conflict', `The ${attribute} "${name}" is taken.`, { scimType: 'uniqueness' });
   }
 }

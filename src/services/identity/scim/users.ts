@@ -5,10 +5,10 @@ import type { Core } from '../../core.ts';
 import { newConflicts } from '../../people/conflicts.ts';
 import type { DirectoryEdit, PersonFields } from '../../people/edit.ts';
 import { personFieldsSchema } from '../../people/schemas.ts';
-import { type Provisioned, provisionedUsers, signedInAs } from '../accounts.ts';
+import { type Provisioned, provisionedUsers, signedInAs, withExternalId, withUserName } from '../accounts.ts';
 import { CUSTOM, ENTERPRISE, USER } from './attributes.ts';
 import { attributesFrom, inScimForm } from './person-attributes.ts';
-import { type Collection, isSameName, parseResource, type Resource, refuseTwin } from './resource.ts';
+import { type Collection, type Equality, parseResource, type Resource, refuseTwin } from './resource.ts';
 
 const text = z.string().max(500).nullish();
 /** Some providers send "True" and "False". */
@@ -46,8 +46,7 @@ export function scimUsers(core: Core): Collection {
 
   /** Their sign-on account is tied to the old person for good. Nothing that this person once might do comes back. */
   const rehire = (work: Work, edit: DirectoryEdit, { externalId }: User): string | undefined => {
-    const [id] =
-      [...collection.entries()].find(([, old]) => old.isRemoved && externalId && old.externalId === externalId) ?? [];
+    const id = (externalId ? withExternalId(core, externalId) : []).find((one) => collection.get(one)?.isRemoved);
     if (id === undefined) return undefined;
     edit.putPerson(id, { ...directory.requirePerson(id), active: true, admin: false });
     for (const role of directory.rolesOf(id)) edit.setMembership(role, id, false);
@@ -64,17 +63,25 @@ export function scimUsers(core: Core): Collection {
   /** Providers name a manager by our id, or by whatever they hold in that field. */
   const managerNamed = (name: string): string => {
     if (directory.withId(name).length > 0) return directory.idOf(name);
-    const [id] =
-      [...collection.entries()].find(
-        ([, user]) => !user.isRemoved && (user.externalId === name || isSameName(user.userName, name)),
-      ) ?? [];
+    const id = [...withExternalId(core, name), ...withUserName(core, name)].find(
+      (one) => !collection.get(one)?.isRemoved,
+    );
     return id ?? directory.withAddress(name)[0]?.id ?? name;
+  };
+
+  /** A provider looks each person up before it adds them. */
+  const candidatesFor = ([attribute, value]: Equality = ['', '']): (Person | undefined)[] => {
+    const peopleOf = (ids: readonly string[]): (Person | undefined)[] => ids.map((id) => directory.person(id));
+    if (attribute === 'externalId') return peopleOf(withExternalId(core, value));
+    if (attribute === 'userName')
+      return [...new Set([...peopleOf(withUserName(core, value)), ...directory.withId(value)])];
+    return [...directory.people.values()];
   };
 
   const users: Collection = {
     type: 'User',
     schema: USER,
-    all: () => [...directory.people.values()].flatMap(present),
+    all: (wanted) => candidatesFor(wanted).flatMap(present),
     find: (id) => present(directory.person(id))[0],
     save(edit, work, known, given) {
       const user = parseResource(userSchema, given);

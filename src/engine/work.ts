@@ -126,6 +126,13 @@ export class Work implements Reader {
     return row;
   }
 
+  /** Reads at once what `lockedRow` will be asked for. Only at the start of an exclusive command, which needs no locks. */
+  async readAhead<Columns extends Row & { id: string }>(table: Table<Columns, 'id'>, ids: string[]): Promise<void> {
+    for (const id of ids) this.#batch.#keepRow(`${table.name} ${id}`, undefined);
+    for (const row of await this.#transaction.lockRows(table, ids))
+      this.#batch.#keepRow(`${table.name} ${row.id}`, row);
+  }
+
   /** Only after `lockedRow`. */
   putRow<Columns extends Row & { id: string }>(table: Table<Columns, 'id'>, row: Columns): void {
     this.#keepRow(`${table.name} ${row.id}`, row);

@@ -1,9 +1,11 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
 import { Decimal } from '../kernel/decimal.ts';
 import { MAX_TITLE_LINES } from '../kernel/limits.ts';
 import { messageOf, Refusal } from '../kernel/refusal.ts';
 
+const ROWS_PER_CHUNK = 200;
 const SEPARATORS = [',', ';', '\t', '|'];
 /** A table that was copied from a chat or a wiki stands between two such lines. */
 const FENCE = /^\s*(```|~~~)\w*\s*$/;
@@ -42,14 +44,30 @@ export function readSheet(
   return undefined;
 }
 
-/** No cell becomes a formula. Without the byte-order mark, Excel misreads what is not ASCII. */
-export function writeSheet(rows: (string | number | boolean | undefined)[][]): string {
-  return stringify(rows, {
-    bom: true,
-    escape_formulas: true,
-    record_delimiter: 'windows',
-    cast: { boolean: String, number: (value) => ({ value: new Decimal(value).toFixed(), escape_formulas: false }) },
-  });
+export type CsvRow = (string | number | boolean | undefined)[];
+
+/** No cell becomes a formula. It takes its rows only as fast as its text is taken, and lets other requests through. */
+export async function* writeSheet(rows: Iterable<CsvRow> | AsyncIterable<CsvRow>): AsyncGenerator<string> {
+  const textOf = (chunk: CsvRow[]): string =>
+    stringify(chunk, {
+      record_delimiter: 'windows',
+      // A spreadsheet that splits at semicolons would otherwise find a formula in the middle of a text.
+      quoted_match: /[;\t\r\n]/,
+      cast: {
+        boolean: String,
+        number: (value) => (/e/.test(`${value}`) ? new Decimal(value).toFixed() : `${value}`),
+        string: (text) => (/^\s*[=+\-@＝＋－＠]|^[\t\r]/.test(text) ? `'${text}` : text),
+      },
+    });
+  // Without the byte-order mark, Excel misreads what is not ASCII.
+  yield '\uFEFF';
+  const chunk: CsvRow[] = [];
+  for await (const row of rows) {
+    if (chunk.push(row) < ROWS_PER_CHUNK) continue;
+    yield textOf(chunk.splice(0));
+    await nextTurn();
+  }
+  yield textOf(chunk);
 }
 
 /** Evens out spaces, and undoes the apostrophe that keeps a spreadsheet from running a cell as a formula. */
@@ -57,7 +75,7 @@ export function tidyCell(cell: string): string {
   return cell
     .replace(/\s+/g, ' ')
     .trim()
-    .replace(/^'(?=[=+\-@＝＋－＠])/, '')
+    .replace(/^' ?(?=[=+\-@＝＋－＠])/, '')
     .normalize();
 }
 

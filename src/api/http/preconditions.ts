@@ -16,8 +16,15 @@ export const etag = z.string().describe('For If-Match.');
 /** What was read may be sent back whole. */
 export const ignored = z.unknown().optional().describe('Ignored.');
 
+/** The catalog's values never change in place, and a table's tag takes long to work out. */
+const etags = new WeakMap<object, string>();
+
 export function etagOf(stored: Json): string {
-  return `"${sha256(canonicalJson(stored)).slice(0, 32)}"`;
+  const compute = (): string => `"${sha256(canonicalJson(stored)).slice(0, 32)}"`;
+  if (typeof stored !== 'object' || stored === null) return compute();
+  const tag = etags.get(stored) ?? compute();
+  etags.set(stored, tag);
+  return tag;
 }
 
 /** Repeats an answer's `etag` as its header. */

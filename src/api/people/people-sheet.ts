@@ -8,13 +8,13 @@ import { givenToOwner } from '../../services/cases/ownership.ts';
 import { editDirectoryInBulk } from '../../services/people/edit.ts';
 import { changesIn, type PackedPlan, packPlan, snapshotOf, unpackAnswer } from '../../services/people/large-import.ts';
 import { applyImport, type ImportPlan } from '../../services/people/people-import.ts';
-import { attributesInUse, writePeopleSheet } from '../../services/people/people-sheet.ts';
+import { attributesInUse, peopleRows } from '../../services/people/people-sheet.ts';
 import { personFieldsSchema } from '../../services/people/schemas.ts';
 import type { Services } from '../../services/services.ts';
-import { csvResponse, sheetFindings } from '../policy/sheets.ts';
+import { asCsvDownload, csvResponse, sheetFindings } from '../policy/sheets.ts';
 import { ADMIN, changeBy, OWNERS, type Routes } from '../routes.ts';
 
-/** Up to these, a sheet is planned or written in less time than a thread takes to start. */
+/** Up to these, an import is planned in less time than a thread takes to start. */
 const [LIGHT_FILE_CHARACTERS, LIGHT_DIRECTORY_PEOPLE] = [50_000, 5000];
 
 async function planOf({ directory, threads }: Services, csv: string, { id, admin }: Caller): Promise<PackedPlan> {
@@ -59,7 +59,7 @@ const planSchema = z
   .meta({ id: 'ImportPlan' });
 
 export const peopleSheetRoutes: Routes = (app, services) => {
-  const { directory, threads } = services;
+  const { directory } = services;
 
   app.post(
     '/api/people-import',
@@ -132,11 +132,6 @@ export const peopleSheetRoutes: Routes = (app, services) => {
         response: csvResponse,
       },
     },
-    async (_, reply) => {
-      reply.type('text/csv; charset=utf-8').header('content-disposition', 'attachment; filename="people.csv"');
-      return directory.people.size > LIGHT_DIRECTORY_PEOPLE
-        ? threads.run('sheetFromSnapshot', await snapshotOf(directory))
-        : writePeopleSheet(directory);
-    },
+    (_, reply) => asCsvDownload(reply, peopleRows(directory), 'people.csv'),
   );
 };

@@ -4,18 +4,21 @@ import { MAX_LOOKUP_ROWS } from '../../kernel/limits.ts';
 import { Refusal } from '../../kernel/refusal.ts';
 import { groupNameSchema } from '../../services/people/schemas.ts';
 import {
-  type Balance,
   type BalanceRow,
   balanceOf,
+  everyBalance,
   readBalance,
+  readBalancesAhead,
   removeBalance,
   setBalance,
 } from '../../services/policy/balances.ts';
+import type { CsvRow } from '../../services/sheets.ts';
+import type { Reader } from '../../storage/database.ts';
 import { pageOf } from '../../storage/page.ts';
 import { containing } from '../../storage/search.ts';
 import { etag, etagOf, ignored, preconditions, requireUnchanged, tagged } from '../http/preconditions.ts';
 import { ADMIN, changeBy, nameParams, noContent, pageQuery, pageSchema, type Routes } from '../routes.ts';
-import { asDownload, bytesOf, csvResponse, fileSchema, findingsShape, upload } from './sheets.ts';
+import { asCsvDownload, bytesOf, csvResponse, fileSchema, findingsShape, upload } from './sheets.ts';
 
 const tags = ['Balances'];
 const amount = z.number();
@@ -27,10 +30,16 @@ function balanceJson(row: BalanceRow): z.output<typeof balanceSchema> {
   return { ...balanceOf(row), etag: etagOf({ amount: Number(row.amount) }) };
 }
 
-export const balanceRoutes: Routes = (app, { engine, threads }) => {
-  const everyBalance = async (): Promise<Balance[]> =>
-    (await engine.database.all<BalanceRow>('SELECT * FROM balances ORDER BY id')).map(balanceOf);
+async function* balanceRows(reader: Reader): AsyncGenerator<CsvRow> {
+  const columns = ['name', 'amount', 'held', 'spent', 'available'] as const;
+  yield [...columns];
+  for await (const row of everyBalance(reader)) {
+    const balance = balanceOf(row);
+    yield columns.map((name) => balance[name]);
+  }
+}
 
+export const balanceRoutes: Routes = (app, { engine, threads }) => {
   app.get(
     '/api/balances',
     {
@@ -114,7 +123,8 @@ export const balanceRoutes: Routes = (app, { engine, threads }) => {
     },
     async ({ body }) => {
       const { balances, ...findings } = await threads.run('readBalanceSheet', bytesOf(body.file));
-      const stored = new Map((await everyBalance()).map(({ name, amount }) => [name, amount]));
+      const stored = new Map<string, number>();
+      for await (const { id, amount } of everyBalance(engine.database)) stored.set(id, Number(amount));
       const compared = balances.map((one) => ({ ...one, from: stored.get(one.name) ?? null }));
       return { ...findings, balances: compared.filter(({ amount, from }) => amount !== from) };
     },
@@ -144,9 +154,13 @@ export const balanceRoutes: Routes = (app, { engine, threads }) => {
       },
     },
     async (request, reply) => {
-      // In the order in which cases lock them.
-      const balances = request.body.balances.toSorted((a, b) => (a.name < b.name ? -1 : 1));
-      await engine.submit({}, async (work) => {
+      const { balances } = request.body;
+      // It runs alone, since PostgreSQL has room for only some thousands of locks.
+      await engine.submit({ exclusive: true }, async (work) => {
+        await readBalancesAhead(
+          work,
+          balances.map(({ name }) => name),
+        );
         for (const { name, amount: to, from: expected } of balances) {
           const [before] = await setBalance(work, name, to);
           const from = before && Number(before.amount);
@@ -165,13 +179,7 @@ export const balanceRoutes: Routes = (app, { engine, threads }) => {
   app.get(
     '/api/balance-export',
     { config: ADMIN, schema: { tags, summary: 'Download every balance as CSV', response: csvResponse } },
-    async (_, reply) => {
-      const columns = ['name', 'amount', 'held', 'spent', 'available'] as const;
-      return asDownload(reply, [
-        [...columns],
-        ...(await everyBalance()).map((one) => columns.map((name) => one[name])),
-      ]);
-    },
+    (_, reply) => asCsvDownload(reply, balanceRows(engine.database)),
   );
 
   app.delete(

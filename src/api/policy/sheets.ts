@@ -1,8 +1,8 @@
+import { Readable } from 'node:stream';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { MAX_SHEET_BODY_BYTES, MAX_SHEET_BYTES } from '../../kernel/limits.ts';
 import { Refusal } from '../../kernel/refusal.ts';
-import type { Value } from '../../services/sheet-values.ts';
 import { writeSheet } from '../../services/sheets.ts';
 
 /** What the routes that take or give a spreadsheet share. */
@@ -16,7 +16,9 @@ export const findingsShape = {
 };
 export const upload = { bodyLimit: MAX_SHEET_BODY_BYTES };
 export const fileSchema = z.string().describe('A CSV file in UTF-8, or an .xlsx workbook, in base64.');
-export const csvResponse = { 200: { description: 'CSV', content: { 'text/csv': { schema: z.string() } } } };
+export const csvResponse = {
+  200: { description: 'CSV', content: { 'text/csv': { schema: z.any().meta({ type: 'string' }) } } },
+};
 
 export function bytesOf(base64: string): Uint8Array {
   const bytes = Buffer.from(base64, 'base64');
@@ -27,7 +29,9 @@ export function bytesOf(base64: string): Uint8Array {
   });
 }
 
-export function asDownload(reply: FastifyReply, rows: (Value | undefined)[][]): string {
-  reply.type('text/csv; charset=utf-8').header('content-disposition', 'attachment');
-  return writeSheet(rows);
+export function asCsvDownload(reply: FastifyReply, rows: Parameters<typeof writeSheet>[0], name?: string): Readable {
+  reply
+    .type('text/csv; charset=utf-8')
+    .header('content-disposition', name ? `attachment; filename="${name}"` : 'attachment');
+  return Readable.from(writeSheet(rows));
 }

@@ -5,11 +5,11 @@ import { givenToOwner } from '../../services/cases/ownership.ts';
 import type { LookupTable } from '../../services/people/directory.ts';
 import { DirectoryEdit } from '../../services/people/edit.ts';
 import { attributesSchema, groupNameSchema } from '../../services/people/schemas.ts';
-import { differences, tableOf } from '../../services/policy/tables.ts';
+import { tableOf } from '../../services/policy/tables.ts';
 import { pageByName } from '../../storage/page.ts';
 import { etag, etagOf, ignored, preconditions, requireUnchanged, tagged } from '../http/preconditions.ts';
 import { ADMIN, changeBy, longPageQuery, nameParams, noContent, OWNERS, pageSchema, type Routes } from '../routes.ts';
-import { asDownload, bytesOf, csvResponse, fileSchema, findingsShape, upload } from './sheets.ts';
+import { asCsvDownload, bytesOf, csvResponse, fileSchema, findingsShape, upload } from './sheets.ts';
 
 const tags = ['Tables'];
 const shape = { name: z.string(), key: z.string(), columns: z.array(z.string()) };
@@ -131,7 +131,7 @@ export const tableRoutes: Routes = (app, services) => {
     async ({ body: { name, file, key } }) => {
       const before = name === undefined ? undefined : directory.tables.get(name);
       const read = await threads.run('readLookupSheet', { bytes: bytesOf(file), key, before });
-      return { ...read, ...differences(before, read), etag: before && etagOf(before) };
+      return { ...read, etag: before && etagOf(before) };
     },
   );
 
@@ -141,7 +141,7 @@ export const tableRoutes: Routes = (app, services) => {
     ({ params: { name } }, reply) => {
       const { columns, rows } = requireTable(name);
       const cells = rows.map((row) => columns.map((column) => (Object.hasOwn(row, column) ? row[column] : undefined)));
-      return asDownload(reply, [columns, ...cells]);
+      return asCsvDownload(reply, [columns, ...cells]);
     },
   );
 

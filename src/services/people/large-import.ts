@@ -7,7 +7,7 @@ import type { Caller, Person } from '../../kernel/directory.ts';
 import { type Steps, withoutPause } from '../../kernel/steps.ts';
 import { Directory, type Role } from './directory.ts';
 import { type ImportChanges, type ImportPlan, planImport } from './people-import.ts';
-import { readPeopleSheet, writePeopleSheet } from './people-sheet.ts';
+import { readPeopleSheet } from './people-sheet.ts';
 
 const ITEMS_PER_PART = 200;
 
@@ -42,25 +42,17 @@ export function changesIn(plan: PackedPlan): Promise<ImportChanges> {
   return withPauses(join<ImportChanges>(plan));
 }
 
-/** All that a plan or a sheet reads of the directory. */
+/** All that a plan reads of the directory. */
 export function snapshotOf({ people, roles }: Directory): Promise<Parts> {
   return withPauses(split([...people.values()], [...roles.values()]));
 }
 
 export function planFromSnapshot(csv: string, snapshot: Parts, actor: Caller): PackedPlan {
-  return packPlan(csv, directoryIn(snapshot), actor);
-}
-
-export function sheetFromSnapshot(snapshot: Parts): string {
-  return writePeopleSheet(directoryIn(snapshot));
-}
-
-function directoryIn(snapshot: Parts): Directory {
   const { people, roles } = withoutPause(join<{ people: Person[]; roles: Role[] }>(snapshot));
   const directory = new Directory({ collection: (name) => new Collection(name) });
   for (const person of people) directory.people.load(person.id, person);
   for (const role of roles) directory.roles.load(role.name, role);
-  return directory;
+  return packPlan(csv, directory, actor);
 }
 
 function* split(people: object[], roles: object[]): Steps<Parts> {

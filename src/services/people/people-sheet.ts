@@ -1,6 +1,6 @@
 import { MAX_ATTRIBUTES, MAX_SHEET_BYTES, MAX_SHEET_ROWS } from '../../kernel/limits.ts';
 import { Refusal } from '../../kernel/refusal.ts';
-import { plainHeading, readSheet, tidyCell, writeSheet } from '../sheets.ts';
+import { type CsvRow, plainHeading, readSheet, tidyCell } from '../sheets.ts';
 import type { Directory } from './directory.ts';
 
 /** Each column, with the headings that mean it. Case, spaces, punctuation and a note such as [Required] do not matter. */
@@ -155,21 +155,22 @@ export function attributesInUse(directory: Directory): string[] {
   return [...new Set([...directory.people.values()].flatMap(({ attributes = {} }) => Object.keys(attributes)))].sort();
 }
 
-export function writePeopleSheet(directory: Directory): string {
+/** As they are at its first row. */
+export function* peopleRows(directory: Directory): Generator<CsvRow> {
   const names = attributesInUse(directory);
   const reserved = [Object.values(HEADINGS), NAME_PARTS, ENABLING, BLOCKING].flat(2);
   const headingOf = (name: string): string =>
     mayBeAttribute(name) && !reserved.includes(plainHeading(name)) && attributeOf(name, []) === name
       ? name
       : ATTRIBUTE + name;
-  const rows = [...directory.people.values()]
-    .sort((a, b) => (a.id < b.id ? -1 : 1))
-    .map((person) => {
-      const cells = { ...person, roles: directory.rolesOf(person.id).join('; '), active: person.active ? 'yes' : 'no' };
-      const attributes = new Map(Object.entries(person.attributes ?? {}));
-      return [...OWN_COLUMNS.map((column) => cells[column]), ...names.map((name) => attributes.get(name))];
-    });
-  return writeSheet([[...OWN_COLUMNS, ...names.map(headingOf)], ...rows]);
+  const people = [...directory.people.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
+  const roles = people.map(({ id }) => directory.rolesOf(id));
+  yield [...OWN_COLUMNS, ...names.map(headingOf)];
+  for (const [index, person] of people.entries()) {
+    const cells = { ...person, roles: roles[index]?.join('; '), active: person.active ? 'yes' : 'no' };
+    const attributes = new Map(Object.entries(person.attributes ?? {}));
+    yield [...OWN_COLUMNS.map((column) => cells[column]), ...names.map((name) => attributes.get(name))];
+  }
 }
 
 function tidy(cell: string, column: Column): string {

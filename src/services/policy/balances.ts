@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { waitsOfKind } from '../../engine/instance.ts';
 import type { Projection } from '../../engine/projection.ts';
 import type { Work } from '../../engine/work.ts';
@@ -13,6 +14,7 @@ const balances: Table<BalanceRow, 'id'> = { name: 'balances', key: ['id'] };
 
 type Amounts = Map<string, Decimal>;
 
+const ROWS_PER_READ = 1000;
 const ZERO = new Decimal(0);
 
 export type Balance = { name: string; amount: number; held: number; spent: number; available: number };
@@ -26,6 +28,21 @@ export async function readBalance(reader: Reader, name: string): Promise<Balance
   const [row] = await reader.all<BalanceRow>('SELECT * FROM balances WHERE id = ?', name);
   if (!row) throw noSuchBalance(name);
   return row;
+}
+
+/** In the order of their names. Other requests go on meanwhile. */
+export async function* everyBalance(reader: Reader): AsyncGenerator<BalanceRow> {
+  const sql = 'SELECT * FROM balances WHERE id > ? ORDER BY id LIMIT ?';
+  for (let after: string | undefined = ''; after !== undefined; await nextTurn()) {
+    const rows: BalanceRow[] = await reader.all(sql, after, ROWS_PER_READ);
+    yield* rows;
+    after = rows[ROWS_PER_READ - 1]?.id;
+  }
+}
+
+/** Only in an exclusive command. */
+export function readBalancesAhead(work: Work, names: string[]): Promise<void> {
+  return work.readAhead(balances, names);
 }
 
 function availableOf({ amount, held, spent }: BalanceRow): Decimal {

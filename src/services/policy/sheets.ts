@@ -13,6 +13,7 @@ import type { LookupTable } from '../people/directory.ts';
 import { attributesSchema, groupNameSchema } from '../people/schemas.ts';
 import { type Cell, decimalMarkOf, type Findings, readAmount, readColumn } from '../sheet-values.ts';
 import { plainHeading, readSheet, tidyCell } from '../sheets.ts';
+import { type Differences, differences } from './tables.ts';
 
 /** Lookup tables and balances, from a CSV file or the first sheet of a workbook. */
 
@@ -155,7 +156,11 @@ function findingsOf({ problems, notes }: Findings): Findings {
 export type TableUpload = { bytes: Uint8Array; key?: string; before?: LookupTable };
 
 /** Without `key`, it is that of the table as it is, or else the first column. Keys are text. */
-export async function readLookupSheet({ bytes, key: asked, before }: TableUpload): Promise<LookupTable & Findings> {
+export async function readLookupSheet({
+  bytes,
+  key: asked,
+  before,
+}: TableUpload): Promise<LookupTable & Findings & Differences> {
   // A title fills fewer cells than the row below it. Only a file with no wider row is a table of one column.
   const grid =
     (await readGrid(
@@ -193,7 +198,8 @@ export async function readLookupSheet({ bytes, key: asked, before }: TableUpload
     const message = `The column "${subject}" would go, and a flow that reads it would stop.`;
     grid.notes.push({ line, message, reason: 'column-goes', subject });
   }
-  return { key, columns, rows, ...findingsOf(grid) };
+  const table = { key, columns, rows };
+  return { ...table, ...findingsOf(grid), ...differences(before, table) };
 }
 
 export type BalanceSheet = { balances: { line: number; name: string; amount: number }[] } & Findings;

@@ -34,10 +34,9 @@ export function tableOf(key: string, rows: Attributes[]): LookupTable {
 }
 
 /** The keys of the rows that differ. */
-export function differences(
-  before: LookupTable | undefined,
-  after: LookupTable,
-): Record<'added' | 'changed' | 'removed', string[]> {
+export type Differences = Record<'added' | 'changed' | 'removed', string[]>;
+
+export function differences(before: LookupTable | undefined, after: LookupTable): Differences {
   const byKey = (table?: LookupTable): Map<string, Attributes> =>
     new Map(table?.rows.map((row) => [String(row[table.key] ?? ''), row]));
   const [old, fresh] = [byKey(before), byKey(after)];

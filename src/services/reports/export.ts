@@ -1,9 +1,9 @@
-import { stringify } from 'csv-stringify/sync';
 import type { Engine } from '../../engine/engine.ts';
 import { type InstanceFilter, instancesMatching } from '../../engine/queries.ts';
 import type { Caller } from '../../kernel/directory.ts';
 import type { Json, JsonObject } from '../../kernel/json.ts';
 import { ownValue, without } from '../../languages/shared/case-data/content.ts';
+import { type CsvRow, writeSheet } from '../sheets.ts';
 import { fieldsShown, schemaIn } from './cases.ts';
 import { offsetsIn } from './time-zone.ts';
 import { type Cell, writeWorkbook } from './xlsx.ts';
@@ -59,7 +59,7 @@ export async function exportCases(
     }
     yield rows;
   }
-  return format === 'xlsx' ? writeWorkbook(chunks()) : writeCsv(chunks());
+  return format === 'xlsx' ? writeWorkbook(chunks()) : writeSheet(csvRows(chunks()));
 }
 
 function cellOf(value: Json | undefined, { format }: JsonObject, localTime: (time: number) => Cell): Cell {
@@ -74,23 +74,13 @@ function cellOf(value: Json | undefined, { format }: JsonObject, localTime: (tim
     : JSON.stringify(value);
 }
 
-async function* writeCsv(chunks: AsyncIterable<Cell[][]>): AsyncGenerator<string> {
-  const textOf = (cell: Cell): string | number | undefined => {
-    if (typeof cell === 'object')
-      return new Date(cell.wallClock)
-        .toISOString()
-        .slice(0, cell.isDay ? 10 : 19)
-        .replace('T', ' ');
-    // A number may begin with a minus sign, so only a text is marked as one.
-    if (typeof cell === 'string') return /^\s*[=+\-@＝＋－＠]|^[\t\r]/.test(cell) ? `'${cell}` : cell;
-    return typeof cell === 'boolean' ? String(cell) : cell;
-  };
-  yield '\uFEFF';
-  // A spreadsheet that splits at semicolons would otherwise find a formula in the middle of a text.
-  const options = { record_delimiter: 'windows', quoted_match: /[;\t\r\n]/ } as const;
-  for await (const rows of chunks)
-    yield stringify(
-      rows.map((row) => row.map(textOf)),
-      options,
-    );
+async function* csvRows(chunks: AsyncIterable<Cell[][]>): AsyncGenerator<CsvRow> {
+  const textOf = (cell: Cell): CsvRow[number] =>
+    typeof cell === 'object'
+      ? new Date(cell.wallClock)
+          .toISOString()
+          .slice(0, cell.isDay ? 10 : 19)
+          .replace('T', ' ')
+      : cell;
+  for await (const rows of chunks) for (const row of rows) yield row.map(textOf);
 }

@@ -13,7 +13,7 @@ import { withoutPause } from '../../kernel/steps.ts';
 import { askFiles, tryDraft } from '../decisions/draft.ts';
 import { readTableSheet } from '../decisions/sheet.ts';
 import { machines } from '../languages.ts';
-import { planFromSnapshot, sheetFromSnapshot } from '../people/large-import.ts';
+import { planFromSnapshot } from '../people/large-import.ts';
 import { readBalanceSheet, readLookupSheet } from '../policy/sheets.ts';
 import { readAnswerOrFailure } from '../soap/answer.ts';
 import { readLargeRequest, splitLargeRequest } from '../soap/large-requests.ts';
@@ -29,7 +29,6 @@ const JOBS = {
   machine,
   check: (files: PackageFiles): Diagnostic[] => compilePackage(machines, sourceOf(files)).diagnostics,
   planFromSnapshot,
-  sheetFromSnapshot,
   readLookupSheet,
   readBalanceSheet,
   readTableSheet,

@@ -1,9 +1,11 @@
+import { text as readText } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { strToU8, zipSync } from 'fflate';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { Refusal } from '../../../src/kernel/refusal.ts';
 import { readBalanceSheet, readLookupSheet } from '../../../src/services/policy/sheets.ts';
 import { writeSheet } from '../../../src/services/sheets.ts';
+import { hasPostgres } from '../../support/databases.ts';
 import { TestServer } from '../../support/server.ts';
 
 let server: TestServer;
@@ -90,7 +92,7 @@ test('a download is read back as it was, and holds no formula', async () => {
   await fc.assert(
     fc.asyncProperty(column, column, async (as, bs) => {
       const rows = as.map((a, n) => ({ id: `k${n}`, a, b: bs[n] }));
-      const csv = writeSheet([['id', 'a', 'b'], ...rows.map(Object.values)]);
+      const csv = await readText(writeSheet([['id', 'a', 'b'], ...rows.map(Object.values)]));
       expect(csv).not.toMatch(/,"?([=@]|-\D)/);
       expect(await read(csv, { key: 'id', columns: ['id', 'a', 'b'], rows })).toMatchObject({ rows, problems: [] });
     }),
@@ -152,4 +154,32 @@ test("extra columns are people's attributes, and an export changes nothing", asy
   });
   const typo = await server.ok('admin', 'POST', '/people-import', { csv: 'id,name,approvalLimit\nann,Ann,5OO\n' });
   expect(typo.problems).toMatchObject([{ line: 2, reason: 'not-a-number' }]);
+});
+
+test('no download holds a formula, wherever a spreadsheet splits it', async () => {
+  const csv = await readText(writeSheet([['a;=1+1', ' =2', '@x', -1.5, 1e21, 1e-7, true]]));
+  expect(csv).toBe(`\uFEFF"a;=1+1",' =2,'@x,-1.5,1000000000000000000000,0.0000001,true\r\n`);
+});
+
+test.runIf(hasPostgres())('many balances are set at once, with no lock for each', async () => {
+  const node = await TestServer.start({ dialect: 'postgres' });
+  onTestFinished(() => node.stop());
+  const { database } = node.services.engine;
+  await node.ok('admin', 'PUT', '/balances/b7', { amount: 1 });
+  const transaction = database.transaction.bind(database);
+  let locks = 0;
+  database.transaction = (run, exclusive) =>
+    transaction(async (one) => {
+      const result = await run(one);
+      const [{ held }] = await one.all('SELECT count(*) AS held FROM pg_locks WHERE pid = pg_backend_pid()');
+      locks = Math.max(locks, held);
+      return result;
+    }, exclusive);
+  const balances = Array.from({ length: 1100 }, (_, n) => ({ name: `b${n}`, amount: n, from: n === 7 ? 1 : null }));
+  await node.ok('admin', 'PATCH', '/balances', { balances });
+  // By default a connection's share is 64.
+  expect(locks).toBeLessThan(64);
+  const lines = (await node.call('admin', 'GET', '/balance-export')).text.trim().split('\r\n');
+  expect(lines).toHaveLength(1101);
+  expect(lines).toContain('b7,7,0,0,7');
 });

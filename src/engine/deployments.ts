@@ -4,15 +4,15 @@ import { type CompiledPackage, compileInSteps, compilePackage, recursionsAmong }
 import { type Diagnostic, hasErrors, sourceOf } from '../kernel/diagnostic.ts';
 import type { Caller, DirectoryView } from '../kernel/directory.ts';
 import { TOO_HEAVY } from '../kernel/effort.ts';
-import { LARGE_VALUE_CHARACTERS } from '../kernel/limits.ts';
 import type { Machine, Trigger } from '../kernel/machine.ts';
 import { messageOf, Refusal } from '../kernel/refusal.ts';
-import { mapInSteps, type Steps, withoutPause } from '../kernel/steps.ts';
+import type { Steps } from '../kernel/steps.ts';
 import { humanize } from '../kernel/translate.ts';
 import { type Reader, StorageError } from '../storage/database.ts';
 import type { Catalog, Collection } from './catalog.ts';
 import { SetAside } from './computed.ts';
 import type { PackageFiles } from './packages/files.ts';
+import { fromStored, isLarge, toStored } from './packages/stored.ts';
 import { whileLight, withPauses } from './pauses.ts';
 import { packages } from './tables.ts';
 import { Work } from './work.ts';
@@ -43,8 +43,8 @@ export type Deployment = { name: string; versions: DeploymentVersion[]; switched
 export type ProcessRef = { deployment: string; version: number; process: string };
 export type LoadedProcess = ProcessRef & { title?: string; machine: Machine; definition: unknown };
 
-/** A package that has passed its checks. `json` is its files as they are stored. */
-export type AcceptedPackage = CompiledPackage & { json: string };
+/** A package that has passed its checks. `stored` is the text that keeps its files. */
+export type AcceptedPackage = CompiledPackage & { stored: string };
 
 export type ProcessTrigger = ProcessRef & { trigger: Trigger; since: number };
 
@@ -206,16 +206,14 @@ export class Deployments {
   compile(files: PackageFiles): AcceptedPackage {
     const compiled = compilePackage(this.#machines, sourceOf(files));
     refuseErrors(compiled.diagnostics);
-    return { ...compiled, json: withoutPause(jsonOf(files)) };
+    return { ...compiled, stored: JSON.stringify(files) };
   }
 
   /** As `compile`, but requests go on meanwhile. A package that is large, or slow to check, goes to `checkElsewhere`. */
   async compileWithPauses(files: PackageFiles, checkElsewhere: () => Promise<Diagnostic[]>): Promise<AcceptedPackage> {
-    const size = Object.values(files).reduce((sum, { length }) => sum + length, 0);
-    const light =
-      size > LARGE_VALUE_CHARACTERS
-        ? TOO_HEAVY
-        : await this.#withPauses(whileLight(compileInSteps(this.#machines, sourceOf(files))));
+    const light = isLarge(files)
+      ? TOO_HEAVY
+      : await this.#withPauses(whileLight(compileInSteps(this.#machines, sourceOf(files))));
     const diagnostics = light === TOO_HEAVY ? await checkElsewhere() : light.diagnostics;
     refuseErrors(diagnostics);
     // A definition holds functions, so it cannot come from another thread.
@@ -223,7 +221,7 @@ export class Deployments {
       light === TOO_HEAVY
         ? await this.#withPauses(compileInSteps(this.#machines, { ...sourceOf(files), isDeployed: true }))
         : light;
-    return { ...compiled, diagnostics, json: await this.#withPauses(jsonOf(files)) };
+    return { ...compiled, diagnostics, stored: await toStored(files) };
   }
 
   /** Stores the next version. Only inside `Engine.configure`. */
@@ -248,7 +246,7 @@ export class Deployments {
     const version = versions.length + 1;
     const added = { version, deployedAt: work.now, deployedBy: actor.id, retired: false, processes };
     this.collection.set(work, name, { name, versions: [...versions, added] });
-    work.changes.put(packages, { deployment: name, version, files: compiled.json });
+    work.changes.put(packages, { deployment: name, version, files: compiled.stored });
     for (const listener of this.onAdd) listener(work, name, version, compiled);
     work.afterCommit(() => this.#compiled.set(`${version} ${name}`, loadedFrom(name, version, compiled)));
     return added;
@@ -272,7 +270,7 @@ export class Deployments {
     const sql = 'SELECT files FROM packages WHERE deployment = ? AND version = ?';
     const [row] = await reader.all<{ files: string }>(sql, deployment, version);
     if (!row) throw new Refusal('not-found', `"${deployment}" has no version ${version}.`);
-    return JSON.parse(row.files);
+    return fromStored(row.files);
   }
 
   /** Every process of one version, compiled on first use. For that, a command is set aside, and leaves its transaction. */
@@ -370,13 +368,6 @@ export class Deployments {
         })),
     );
   }
-}
-
-function* jsonOf(files: PackageFiles): Steps<string> {
-  const members = yield* mapInSteps(Object.entries(files), (entry) =>
-    entry.map((text) => JSON.stringify(text)).join(':'),
-  );
-  return `{${members.join(',')}}`;
 }
 
 function refuseErrors(diagnostics: Diagnostic[]): void {

@@ -18,7 +18,7 @@ export interface Machine<Definition = unknown, State = unknown> {
   readonly takesJobErrors?: true;
   /** Compiles the package's files of this language, and ignores the rest. */
   compile(source: PackageSource): Compilation<Definition>;
-  /** The same, with a chance to pause after each file. */
+  /** The same, in short steps, also within one large file. */
   compileInSteps?(source: PackageSource): Steps<Compilation<Definition>>;
   /** Warnings that need the live directory, or the other processes of this language that can be started now. */
   advise?(definition: Definition, directory: DirectoryView, peers?: ReadonlyMap<string, Definition>): Diagnostic[];

@@ -24,7 +24,7 @@ export function parseJson(text: string, what: string, { mayRound = false } = {})
   } catch (error) {
     throw new Refusal('malformed', `${what} is not JSON: ${messageOf(error)}`);
   }
-  if (!mayRound && MAY_BE_INEXACT.test(text) && holdsNumber(value)) refuseInexact(text, what);
+  if (!mayRound && holdsNumber(value) && MAY_BE_INEXACT.test(text)) refuseInexact(text, what);
   return value;
 }
 

@@ -3,6 +3,7 @@ import { withPauses } from '../../src/engine/pauses.ts';
 import { compileInSteps, recursionsAmong } from '../../src/kernel/compile.ts';
 import { sourceOf } from '../../src/kernel/diagnostic.ts';
 import { giveUp, msLeft } from '../../src/kernel/effort.ts';
+import { LARGE_VALUE_CHARACTERS } from '../../src/kernel/limits.ts';
 import { withoutPause } from '../../src/kernel/steps.ts';
 import { machines } from '../../src/services/languages.ts';
 import { dialects } from '../support/databases.ts';
@@ -137,6 +138,15 @@ describe.each(dialects())('a version that a node has not compiled, on %s', (dial
     await expect(loading).rejects.toThrow('The server is stopping.');
     compiler.isHeld = false;
     await server.restart();
+  });
+
+  test('a large package is stored short, and read back as it was sent', async () => {
+    vi.spyOn(server.services.threads, 'run').mockResolvedValue([]);
+    const files = { g: 'A "line" \\ of 文字 😀\r\n\0'.repeat(LARGE_VALUE_CHARACTERS / 10), 'g/"2"': '' };
+    await server.deploy('g', files);
+    const [row] = await server.services.engine.database.all('SELECT files FROM packages WHERE deployment = ?', 'g');
+    expect(row.files.length).toBeLessThan(files.g.length / 10);
+    expect((await server.ok('admin', 'GET', '/deployments/g/versions/1')).files).toEqual(files);
   });
 
   test('a small package is checked in place, unless its check gives up', async () => {

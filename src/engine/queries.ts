@@ -106,16 +106,21 @@ function candidatesFor({ directory, deployments }: Engine, viewer: Caller, filte
   const first = startedAfter === undefined ? undefined : firstIdAt(startedAfter - ID_SLACK_MS);
   const all = (name?: string): Query =>
     where('SELECT id FROM instances WHERE id < ?', { 'id > ?': first, 'process = ?': name, 'parent = ?': parent });
-  const involved = where('SELECT DISTINCT instance AS id FROM involvements WHERE instance < ?', {
-    'instance > ?': first,
-    'person IN ?': audiencesWith(viewer.id, directory),
-    'relation = ?': relation,
-  });
-  if (relation || filter.onlyInvolved) return [involved];
+  const involving = (condition: Record<string, SqlParameter>): Query =>
+    where('SELECT DISTINCT instance AS id FROM involvements WHERE instance < ?', {
+      'instance > ?': first,
+      ...condition,
+      'relation = ?': relation,
+    });
+  // A person's own, which may be a million, are read in the index's order. Among several they would all be sorted.
+  const roles = audiencesWith(viewer.id, directory).filter((audience) => audience !== viewer.id);
+  const involved = [involving({ 'person = ?': viewer.id })];
+  if (roles.length > 0) involved.push(involving({ 'person IN ?': roles }));
+  if (relation || filter.onlyInvolved) return involved;
   if (viewer.admin) return [all(process)];
   const read = deployments.readBy(viewer.id);
-  if (process === undefined) return [involved, ...read.map(all)];
-  return [read.includes(process) ? all(process) : involved];
+  if (process === undefined) return [...involved, ...read.map(all)];
+  return read.includes(process) ? [all(process)] : involved;
 }
 
 function matchingQuery(engine: Engine, filter: InstanceFilter): Query {

@@ -52,7 +52,7 @@ export const LARGE_VALUE_CHARACTERS = 2 ** 18;
 export const MAX_STEP_MS = MINUTE_MS;
 /** The memory of one step on another thread. Past it, the instance gets an incident. */
 export const MAX_STEP_BYTES = 2048 * MEGABYTE;
-/** The heavy steps that wait for a thread. Further ones get 503. */
+/** The heavy steps of one deployment that wait for a thread. Further ones get 503. */
 export const MAX_WAITING_JOBS = 1000;
 /** The outgoing calls under way. Further ones wait. */
 export const MAX_CALLS_UNDER_WAY = 512;

@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import { LARGE_VALUE_CHARACTERS, MAX_STEP_BYTES } from '../../src/kernel/limits.ts';
 import { ThreadPool } from '../../src/services/threads/pool.ts';
@@ -194,4 +195,14 @@ describe('past a limit', () => {
     await small.stop();
     await answer;
   });
+});
+
+test("one deployment's heavy steps leave a thread for other work", async () => {
+  const pool = new ThreadPool();
+  const job = { process: { deployment: 'greedy', version: 1, process: 'p' }, route: {} };
+  const never = { files: () => new Promise(() => {}) };
+  const stuck = Array.from({ length: availableParallelism() + 3 }, () => pool.runMachine(job, never).catch(String));
+  expect(await pool.run('zip', {})).toBeInstanceOf(Uint8Array);
+  await pool.close();
+  for (const outcome of await Promise.all(stuck)) expect(outcome).toMatch(/stopping/);
 });

@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { MessageChannel } from 'node:worker_threads';
+import limitConcurrency, { type LimitFunction } from 'p-limit';
 import { Piscina } from 'piscina';
 import { errorOf, failureOf, type MachineJob, type Surroundings, type Threads } from '../../engine/machine-job.ts';
 import { LimitError } from '../../kernel/effort.ts';
@@ -15,12 +16,19 @@ const MAIN = new URL('../../../dist/services/threads/main.js', import.meta.url);
 const IDLE_MS = 60_000;
 /** Requests go first when the cores are full. */
 const NICENESS = 10;
+/** With one thread, one slow step would hold up every other heavy one of its lane. */
+const THREADS_PER_LANE = Math.max(2, availableParallelism());
 
 export type JobLimits = { ms: number; bytes: number };
+type Job = [name: keyof Jobs, args: unknown[], answer?: (question: Question) => unknown];
 
-/** Runs heavy work beside the thread that serves requests, one job for each core, under limits of time and memory. */
+/**
+ * Runs heavy work beside the thread that serves requests, under limits of time and memory. A lane, which is a deployment
+ * or a kind of job, runs one job for each core. One thread more is left for the others.
+ */
 export class ThreadPool implements Threads {
   readonly #limits: JobLimits;
+  readonly #lanes = new Map<string, LimitFunction>();
   #pool?: Piscina<Task, Outcome>;
   #isClosed = false;
 
@@ -33,7 +41,7 @@ export class ThreadPool implements Threads {
   }
 
   runMachine(job: MachineJob, surroundings: Surroundings): Promise<unknown> {
-    return this.#run('machine', [job], ({ about, args }) => {
+    return this.#runInLane(`deployment ${job.process.deployment}`, 'machine', [job], ({ about, args }) => {
       if (about === 'directory')
         return Reflect.apply(Reflect.get(surroundings.directory, args[0]), surroundings.directory, args.slice(1));
       return Reflect.apply(surroundings[about as 'files'], surroundings, args);
@@ -46,7 +54,7 @@ export class ThreadPool implements Threads {
     ...args: Parameters<Jobs[Name]>
   ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
     try {
-      return (await this.#run(name, args)) as Awaited<ReturnType<Jobs[Name]>>;
+      return (await this.#runInLane(name, name, args)) as Awaited<ReturnType<Jobs[Name]>>;
     } catch (error) {
       throw error instanceof LimitError ? new Refusal('too-large', error.message) : error;
     }
@@ -58,7 +66,15 @@ export class ThreadPool implements Threads {
     await this.#pool?.destroy();
   }
 
-  async #run(name: keyof Jobs, args: unknown[], answer?: (question: Question) => unknown): Promise<unknown> {
+  async #runInLane(lane: string, ...job: Job): Promise<unknown> {
+    const limit = this.#lanes.get(lane) ?? limitConcurrency(THREADS_PER_LANE);
+    this.#lanes.set(lane, limit);
+    if (limit.activeCount + limit.pendingCount >= THREADS_PER_LANE + MAX_WAITING_JOBS)
+      throw new StorageError('unavailable', new Error('Too many heavy steps are waiting.'));
+    return limit(() => this.#run(...job));
+  }
+
+  async #run(...[name, args, answer]: Job): Promise<unknown> {
     const pool = this.#open();
     const { ms, bytes } = this.#limits;
     const { port1: ours, port2: port } = new MessageChannel();
@@ -103,15 +119,12 @@ export class ThreadPool implements Threads {
     this.#pool ??= new Piscina({
       filename: MAIN.href,
       minThreads: 0,
-      // With one thread, one slow step would hold up every other heavy one.
-      maxThreads: Math.max(2, availableParallelism()),
+      maxThreads: THREADS_PER_LANE + 1,
       idleTimeout: IDLE_MS,
       niceIncrement: NICENESS,
       resourceLimits: { maxOldGenerationSizeMb: this.#limits.bytes / 2 ** 20 },
       execArgv: [],
     });
-    if (this.#pool.queueSize >= MAX_WAITING_JOBS)
-      throw new StorageError('unavailable', new Error('Too many heavy steps are waiting.'));
     return this.#pool;
   }
 }

@@ -111,7 +111,10 @@ export async function createApp(services: Services): Promise<Api> {
   app.decorateRequest('caller');
   app.decorateRequest('identifiedAt');
   app.addHook('onRequest', (request) => authenticate(services, request));
-  app.addHook('onRequest', rateLimit());
+  app.addHook(
+    'onRequest',
+    rateLimit(app.server, () => services.engine.committer.queued),
+  );
   app.addHook('onRequest', refuseUnknownQuery);
   app.addHook('preParsing', bodyBudget());
   drainOnClose(app);

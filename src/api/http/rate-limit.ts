@@ -1,17 +1,20 @@
+import type { Server } from 'node:http';
 import type { onRequestAsyncHookHandler } from 'fastify';
 import { RateLimiterMemory, type RateLimiterRes } from 'rate-limiter-flexible';
 import { MAX_REQUESTS_PER_WINDOW, MAX_REQUESTS_UNDER_WAY, RATE_WINDOW_MS } from '../../kernel/limits.ts';
 import { Refusal } from '../../kernel/refusal.ts';
 import { callerKeyOf, Holdings } from './callers.ts';
+import { FairShare } from './fair-share.ts';
 
 /** A whole fleet of workers may wait there with one token. Waiting claims have a limit of their own. */
 const CLAIM_ROUTE = '/api/workers/:id/claim';
 
 /** Limits how fast each caller sends, and how much of the queue of commands they can fill ahead of the others. */
-export function rateLimit(): onRequestAsyncHookHandler {
+export function rateLimit(server: Server, queued: () => number): onRequestAsyncHookHandler {
   const seconds = RATE_WINDOW_MS / 1000;
   const rate = new RateLimiterMemory({ points: MAX_REQUESTS_PER_WINDOW, duration: seconds });
   const underWay = new Holdings();
+  const share = new FairShare(server, queued, underWay);
   return async (request, reply) => {
     const { url } = request.routeOptions;
     // A probe may share its address with a flood, and a failed probe restarts the server.
@@ -27,5 +30,10 @@ export function rateLimit(): onRequestAsyncHookHandler {
     }
     underWay.add(caller, 1);
     reply.raw.once('close', () => underWay.add(caller, -1));
+    const turn = share.turnOf(caller);
+    if (!turn) return;
+    await turn;
+    // Nothing has been done for it yet, and nobody waits for it any more.
+    if (reply.raw.destroyed) reply.hijack();
   };
 }

@@ -50,5 +50,12 @@ export async function timeRequests(server: BenchServer, office: Office, cases: n
 
     if (clerk.role >= FLOW_ROLES) await list("a requester's cases", clerk, '/instances?status=running', PAGE);
   }
+  let isCounted = false;
+  const overview = timed("an administrator's overview", () => server.call(server.admin, 'GET', '/statistics/totals'));
+  const counting = overview.finally(() => {
+    isCounted = true;
+  });
+  while (!isCounted) await list('inbox page beside it', office.clerks[0]!, '/tasks?list=claimable', PAGE);
+  await counting;
   return new Map([...times].map(([kind, values]) => [kind, quantile(values, 0.5)]));
 }

@@ -171,12 +171,20 @@ export class Children implements Projection {
     await deliverInput(this.#engine, work, parent, { type: 'children', key: batch, results });
   }
 
+  /** Its history tells of the undoing, and it keeps the time at which it ended. */
+  async #undoEnded(run: InstanceRun, undo: Undoing[]): Promise<void> {
+    const { updated_at } = run.row;
+    await this.#engine.startUndoing(run, undo);
+    await run.save();
+    run.work.saveInstance({ ...run.row, updated_at });
+  }
+
   async #end(work: Work, rows: ChildRow[]): Promise<void> {
     for (const { parent, batch, place, child } of rows) {
       const run = child === null ? undefined : await this.#engine.open(work, child);
       // One that has ended well did its work for a parent that will never hear of it.
       const undo = run?.hasEnded ? leftToUndo(run) : [];
-      if (run && undo.length > 0) await this.#engine.startUndoing(run, undo);
+      if (run && undo.length > 0) await this.#undoEnded(run, undo);
       if (run && !run.hasEnded) await terminate(run, PARENT);
       work.changes.remove(children, { parent, batch, place });
     }

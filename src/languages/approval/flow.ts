@@ -203,8 +203,10 @@ export function sourcesOf(flow: Pick<Flow, 'form' | 'computed'>, { each }: CallS
 
 /** A child has the same initiator, so it must hide these fields of its own from them too. */
 export function secretInputsOf(flow: Flow, step: CallStep, hidden = flow.hiddenFromInitiator): string[] {
+  // What is computed from a hidden field is among the hidden ones, unless the flow reveals it.
+  const direct = { form: flow.form, computed: new Map() };
   return [...step.with].flatMap(([field, input]) =>
-    sourcesOf(flow, step, input).some((source) => hidden.includes(source)) ? field : [],
+    sourcesOf(direct, step, input).some((source) => hidden.includes(source)) ? field : [],
   );
 }
 

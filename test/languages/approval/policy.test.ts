@@ -550,6 +550,12 @@ describe('check', () => {
     const hiding = (field) => ({ hideFromInitiator: [field] });
     expect(codes({ sub }, hiding('secret'))).toEqual(['child-shows-hidden']);
     expect(codes({ sub }, hiding('secret'), hiding('note'))).toEqual([]);
+    const passing = { sub: { ...sub, call: { flow: 'child', with: { note: 'data.note' } } } };
+    expect(codes(passing, { ...hiding('secret'), computed })).toEqual(['child-shows-hidden']);
+    expect(codes(passing, { ...hiding('secret'), computed, reveal: ['note'] })).toEqual([]);
+    const http = { connection: 'erp', method: 'POST', path: '/net', body: "{'of': data.secret}" };
+    const ask = { http: { ...http, set: { note: 'response.body.net' } }, forward: { done: 'one' } };
+    expect(flowOf({ ask, ...one() }, hiding('secret')).hiddenFromInitiator).toEqual(['secret', 'note']);
   });
 
   test('follows a call into its child, to see who approves and whether they fit', () => {

@@ -257,9 +257,47 @@ describe.each(dialects())('on %s', (dialect) => {
     const form = { properties: { all: { type: 'array' } } };
     const parent = await desk.start(await desk.deploy({ sub }, { form, outcomes: ['yes'] }), {});
     await expect.poll(() => childrenOf(parent)).toHaveLength(2);
-    await desk.act('a', `/instances/${(await childrenOf(parent))[0].id}`);
+    const first = `/instances/${(await childrenOf(parent))[0].id}`;
+    await desk.act('a', first);
+    const { updatedAt } = await admin('GET', first);
     await admin('POST', `${parent}/terminate`);
     await expect.poll(() => admin('GET', '/balances/shared')).toMatchObject({ held: 0, spent: 0 });
+    expect((await desk.server.list('admin', `${first}/history`)).at(-1).type).toBe('spending.undone');
+    expect([(await admin('GET', first)).updatedAt, await verified(first)]).toEqual([updatedAt, []]);
+  });
+
+  test('a child gives back what it spent when an edit takes its parent another way', async () => {
+    await admin('PUT', '/balances/rerouted', { amount: 10 });
+    const { sub } = call(await desk.deploy(one(), holding('rerouted')), { forward: { yes: 'last' } });
+    const steps = {
+      first: stepBy('a', 'small', {
+        keepVotes: true,
+        forward: { approve: [{ when: 'data.amount > 3', to: 'big' }, { to: 'small' }] },
+      }),
+      small: sub,
+      big: sub,
+      last: stepBy('b', 'yes', { edit: ['amount'] }),
+    };
+    const parent = await desk.start(await desk.deploy(steps), { amount: 3 });
+    await desk.act('a', parent);
+    for (const [round, data] of [{ amount: 4 }, undefined].entries()) {
+      await expect.poll(() => childrenOf(parent)).toHaveLength(round + 1);
+      await desk.act('a', `/instances/${(await childrenOf(parent))[round].id}`);
+      await expect.poll(() => desk.owners(parent)).toEqual(['b']);
+      await desk.act('b', parent, 'approve', { data });
+    }
+    expect([await statusOf(parent), (await admin('GET', '/balances/rerouted')).spent]).toEqual(['completed', 4]);
+  });
+
+  test('a child whose outcome its step cannot take gives back what it spent before a retry spends again', async () => {
+    await admin('PUT', '/balances/stray', { amount: 10 });
+    const child = await desk.deploy(one(), holding('stray'));
+    const sub = { ...call(child).sub, forward: { other: 'yes' } };
+    const parent = await desk.start(await desk.deploy({ sub }), { amount: 3 });
+    await expect.poll(() => childrenOf(parent)).toHaveLength(1);
+    await desk.act('a', `/instances/${(await childrenOf(parent))[0].id}`);
+    await expect.poll(() => incidentsOf(parent)).toHaveLength(1);
+    expect(await admin('GET', '/balances/stray')).toMatchObject({ spent: 0 });
   });
 
   test('flows that would call each other are refused, across packages', async () => {

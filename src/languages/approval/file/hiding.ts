@@ -1,5 +1,5 @@
 import { groupBy } from '../../../kernel/group.ts';
-import { type Expression, type Flow, type FlowStep, inputsOf, sourcesOf } from '../flow.ts';
+import { type Expression, type Flow, type FlowStep, inputsOf, inputsOfStep, sourcesOf } from '../flow.ts';
 import type { Builder } from './expressions.ts';
 import { requiredOf } from './fields.ts';
 import type { Path } from './findings.ts';
@@ -61,9 +61,8 @@ function derivationsOf({ form }: Builder, computed: Flow['computed'], steps: Flo
       all.push({ at: [...at, 'into'], field: step.into, sources });
     }
     if (step.kind !== 'decide' && step.kind !== 'http') continue;
-    const asked = step.kind === 'decide' ? [...step.with.values()] : [];
     for (const [field, one] of step.set)
-      all.push({ at: [...at, 'set', field], field, sources: readBy([one, ...asked]) });
+      all.push({ at: [...at, 'set', field], field, sources: readBy([one, ...inputsOfStep(step)]) });
   }
   return all;
 }

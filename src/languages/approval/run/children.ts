@@ -1,6 +1,6 @@
 import type { Json } from '../../../kernel/json.ts';
 import { MAX_CHILDREN } from '../../../kernel/limits.ts';
-import type { ChildResult, Input } from '../../../kernel/machine.ts';
+import { type ChildResult, type Input, undoingOfAll } from '../../../kernel/machine.ts';
 import { contentHash } from '../../shared/case-data/content.ts';
 import { toJson } from '../cel/to-json.ts';
 import { show, type Value } from '../cel/values.ts';
@@ -68,7 +68,9 @@ export function takeResults(
   // A child that was ended early has decided nothing, so a retry starts it again.
   const isUsable = ({ outcome }: ChildResult): boolean =>
     outcome !== null && (step.each !== undefined || step.routes.has(outcome));
-  inheritUndo(run, step, input.results);
+  inheritUndo(run, step, input.results.filter(isUsable));
+  const wasted = undoingOfAll(input.results.filter((result) => !isUsable(result)));
+  if (wasted.length > 0) run.effects.push({ type: 'undo', work: wasted });
   const fresh = input.results.map(({ undo, ...result }) => result).values();
   visit.results = visit.results?.map((known) => {
     const result: ChildResult | undefined = known ? undefined : fresh.next().value;

@@ -55,8 +55,14 @@ export function leftToUndo(flow: Flow, state: CaseState): Undoing[] {
   if (outcome === undefined || !grantedOutcomes(flow).includes(outcome)) return [];
   return [
     ...spentBy(state).map((refund) => ({ step: outcome, refund })),
-    ...undo.flatMap(({ on, work }) => (on.includes(outcome) ? [] : work)).reverse(),
+    ...undo.flatMap((entry) => (fallsAtEnd(state, entry) ? [] : entry.work)).reverse(),
   ];
+}
+
+/** Whatever the outcome, children fall whose step the case was sent back from, and did not pass again. */
+function fallsAtEnd({ outcome, path }: CaseState, { on, replacedBy }: NonNullable<CaseState['undo']>[number]): boolean {
+  const isBypassed = replacedBy !== undefined && !path.some(([step]) => step === replacedBy);
+  return outcome === undefined || on.includes(outcome) || isBypassed;
 }
 
 function spentBy({ outcome, holds = [] }: CaseState): Drawing[] {
@@ -86,8 +92,7 @@ function undoingOf(scene: Scene, step: FlowStep, { job, call }: Undo): Undoing {
 
 /** What the end of a case brings about outside it: spending its holds, and undoing its steps, the last first. */
 export function effectsOfEnd({ state }: Scene): Effect[] {
-  const { outcome, undo = [] } = state;
-  const work = undo.flatMap(({ on, work }) => (outcome === undefined || on.includes(outcome) ? work : [])).reverse();
+  const work = (state.undo ?? []).flatMap((entry) => (fallsAtEnd(state, entry) ? entry.work : [])).reverse();
   return [
     ...spentBy(state).map((drawing) => ({ type: 'spend' as const, ...drawing })),
     ...(work.length > 0 ? [{ type: 'undo' as const, work }] : []),

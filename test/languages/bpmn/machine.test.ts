@@ -416,6 +416,15 @@ describe('a task is reissued', () => {
     const keys = keysOf(run);
     expect(keysOf(run.complete('judge', { amount: 2 }))).toEqual(keys.slice(1));
   });
+
+  test("with no form, for no other person's answer, and among many instances for no worker's either", () => {
+    const forked = `<parallelGateway id="fork"/>${tasks('legal', 'finance')}${flows('start fork legal', 'fork finance')}`;
+    const two = play(1, forked, { approved: false });
+    expect(two.complete('legal', { approved: true }).waits('task')).toMatchObject([{ firstKey: undefined }]);
+    const many = play(1, beside(`<userTask id="judge">${instances(3)}</userTask>`), { amount: 1 });
+    const keys = keysOf(many);
+    expect(keysOf(many.finish({ data: { amount: 2 } }))).toEqual(keys);
+  });
 });
 
 test('a completion records who was in the candidate groups, and a long list only once', () => {

@@ -73,7 +73,7 @@ export function takeTaskInput(run: Run, { key, operation, actor, data = {} }: Ta
   receive(run, token, answer);
   Object.assign(run.taskDetail, membership(run, token));
   token.task = undefined;
-  run.answered = token.element;
+  run.cause = 'answer';
   run.finish(token);
 }
 

@@ -15,6 +15,7 @@ import { applyMappings, environmentOf, setVariables } from './variables.ts';
 export function takeCommand(run: Run, { name, actor, args }: Input & { type: 'command' }): void {
   if (name !== 'setData' && name !== 'move') throw new Refusal('invalid', `A BPMN instance has no "${name}".`);
   if (!actor.admin) throw new Refusal('forbidden', 'Only an administrator may do this.');
+  run.cause = 'administrator';
   if (name === 'setData') {
     const data = isJsonObject(args.data) ? args.data : {};
     setVariables(run, run.root, data);
@@ -86,6 +87,7 @@ function scopeFor(run: Run, element: Element): Token {
 
 /** Each token stays at the element with its id. Tasks, jobs and timers go on as they are, and new events begin to wait. */
 export function migrate(run: Run, from: Process): void {
+  run.cause = 'administrator';
   const old = new Tree(from, run.state);
   function requireSame(key: string): Element {
     const [before, after] = [old.element(key), run.process.elements.get(key)];

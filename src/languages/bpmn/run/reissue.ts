@@ -1,6 +1,7 @@
 import { isSame, ownValue } from '../../shared/case-data/content.ts';
 import { formOf, taskDataOf } from '../elements/user-task.ts';
 import type { Process } from '../model.ts';
+import type { Token } from '../state.ts';
 import { type Run, Tree } from './run.ts';
 
 /**
@@ -14,9 +15,9 @@ export function reissueChanged(run: Run, process: Process, counter: number): voi
   for (const token of run.tokens) {
     const { task } = token;
     if (!task || Number(task.key) > counter || !run.lineOf(token).some(({ id }) => id in earlier)) continue;
-    // With no form it shows every variable. New ones, and its fellows' answers, are not what it was asked about.
+    // With no form it shows every variable. New ones, and what is done beside it, are not what it was asked about.
     const hasForm = formOf(run, token) !== undefined;
-    if (!hasForm && token.element === run.answered) continue;
+    if (!hasForm && isBeside(run, token)) continue;
     before ??= new Tree(process, { ...state, tokens: { ...state.tokens, ...earlier } });
     const [seen, shown] = [taskDataOf(before, earlier[token.id] ?? token), taskDataOf(run, token)];
     const names = Object.keys(hasForm ? shown : seen);
@@ -24,4 +25,10 @@ export function reissueChanged(run: Run, process: Process, counter: number): voi
     task.firstKey ??= task.key;
     task.key = run.nextKey();
   }
+}
+
+/** Other people's answers, and whatever else goes on while it is one of many instances, which often write one variable. */
+function isBeside(run: Run, token: Token): boolean {
+  if (run.cause) return run.cause === 'answer';
+  return run.lineOf(token).some(({ index }) => index !== undefined);
 }

@@ -70,8 +70,8 @@ export class Run extends Tree {
   readonly changes: VariableChange[] = [];
   /** By id, the tokens whose variables this step has set, as they were before it. */
   readonly earlier: Record<number, Token> = {};
-  /** The element of the task that this step has completed. */
-  answered?: string;
+  /** Whether this step completes a person's task, or is an administrator's change. */
+  cause?: 'answer' | 'administrator';
   /** What has changed in the process's own scope since the history last said. */
   readonly #unrecorded = new Map<string, Json | undefined>();
   readonly #children = new Map<number | undefined, Set<Token>>();

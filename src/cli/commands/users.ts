@@ -113,7 +113,7 @@ export function register(program: Command): void {
       options,
       route`/users/${id}/tokens`,
       {},
-      { columns: ['id', 'scope', 'jobTypes', 'label', 'issuedBy', 'expiresAt'], whenEmpty: 'No tokens.' },
+      { columns: ['id', 'scope', 'jobTypes', 'label', 'issuedBy', 'expiresAt', 'stopped'], whenEmpty: 'No tokens.' },
     ),
   );
 

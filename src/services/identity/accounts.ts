@@ -66,16 +66,20 @@ export function accountsOf(core: Core, person: string): Account[] {
   return accountsUnder(core, BY_PERSON, [person]);
 }
 
-/** Those who were removed come last. */
+/** Active people first, and those who were removed last. Among equals, the latest. */
+function bestFirst(core: Core, ids: readonly string[]): string[] {
+  const rank = (id: string): number =>
+    provisionedUsers(core).get(id)?.isRemoved ? 2 : core.directory.person(id)?.active ? 0 : 1;
+  return ids.toReversed().sort((one, other) => rank(one) - rank(other));
+}
+
 export function withExternalId(core: Core, externalId: string): string[] {
-  const users = provisionedUsers(core);
-  const isRemoved = (id: string): number => Number(users.get(id)?.isRemoved === true);
-  return users.lookUp(BY_EXTERNAL_ID, externalId).toSorted((one, other) => isRemoved(one) - isRemoved(other));
+  return bestFirst(core, provisionedUsers(core).lookUp(BY_EXTERNAL_ID, externalId));
 }
 
 /** In any letter case, and not those who were removed. */
-export function withUserName(core: Core, userName: string): readonly string[] {
-  return provisionedUsers(core).lookUp(BY_USER_NAME, folded(userName));
+export function withUserName(core: Core, userName: string): string[] {
+  return bestFirst(core, provisionedUsers(core).lookUp(BY_USER_NAME, folded(userName)));
 }
 
 /** The people who have only signed in, and not been provisioned, with an account that this SCIM user names. */

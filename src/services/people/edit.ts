@@ -65,7 +65,7 @@ function* followAccess(core: Core, work: Work, actor: Caller, people: Iterable<P
     const { id, active, email = '' } = person;
     const before = core.directory.person(id);
     if (!active) inactive.push(id);
-    if (!active && before?.active) leavers.push(id);
+    if ((!active && before?.active) || (!person.admin && before?.admin)) leavers.push(id);
     if (!before || folded(before.email ?? '') === folded(email)) continue;
     if (before.email) readdressed.push(id);
     if (email) core.accessNotices.tell(work, actor, before, 'address');
@@ -75,7 +75,7 @@ function* followAccess(core: Core, work: Work, actor: Caller, people: Iterable<P
   };
   // Letting someone in again must not revive a session or a link that was the reason for shutting them out.
   revoke('person', inactive);
-  // A leaver may have kept a link that they made for someone else.
+  // A leaver, or a former administrator, may have kept a link that they made for someone else.
   revoke("kind = 'link' AND issued_by", leavers);
   // Whoever reads a person's mail can set their password.
   revoke("kind = 'link' AND person", readdressed);

@@ -117,6 +117,21 @@ test("a sign-in makes no second person with someone's address", async () => {
   expect(await signIn({ sub: 'not-fay', ...claims })).toContain('someone else has your address');
 });
 
+test.each([
+  ['before', 'kim', true],
+  ['after', 'lee', false],
+])(
+  'of two people with one externalId, the active one signs in, also if provisioned %s the other',
+  async (_, name, isFirst) => {
+    const people = [];
+    for (const active of [isFirst, !isFirst])
+      people.push(
+        await scim('POST', '', { userName: `${name}-${active}@example.org`, externalId: `oid-${name}`, active }),
+      );
+    expect((await signIn(entra(name))).id).toBe(people.find(({ active }) => active).id);
+  },
+);
+
 test('someone who has an account gets no second one through a change of their externalId', async () => {
   const { id } = await scim('POST', '', { userName: 'max@example.org', externalId: 'oid-max' });
   await signIn(entra('max'));

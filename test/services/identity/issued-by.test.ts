@@ -129,12 +129,15 @@ test('a new password lifts a lockout', async () => {
   expect(await attempt(PASSWORD)).toBe(200);
 });
 
-test('a link that a leaver made for someone else ends when they leave', async () => {
-  await server.user('ida', { admin: true });
-  await hire('jo');
-  const { url } = await server.ok('ida', 'POST', '/users/jo/invitation');
-  const own = await resetLink('jo');
-  await server.ok('root', 'PUT', '/users/ida', { name: 'Ida', active: false });
+test.each([
+  ['leave', 'ida', { active: false }],
+  ['are no administrator any more', 'ike', { admin: false }],
+])('a link that someone made for another ends when they %s', async (_, id, change) => {
+  await server.user(id, { admin: true });
+  await hire(`jo-${id}`);
+  const { url } = await server.ok(id, 'POST', `/users/jo-${id}/invitation`);
+  const own = await resetLink(`jo-${id}`);
+  await server.ok('root', 'PUT', `/users/${id}`, { name: id, ...change });
   expect([(await follow(url)).status, (await follow(own)).status]).toEqual([403, 200]);
 });
 

@@ -20,7 +20,7 @@ import { openApiRoutes } from './http/openapi.ts';
 import { sendProblem } from './http/problems.ts';
 import { rateLimit } from './http/rate-limit.ts';
 import { webAppRoutes } from './http/web-app.ts';
-import { authenticate } from './identity/authenticate.ts';
+import { ANONYMOUS, authenticate } from './identity/authenticate.ts';
 import { ldapRoutes } from './identity/ldap.ts';
 import { passwordRoutes } from './identity/passwords.ts';
 import { scimRoutes } from './identity/scim.ts';
@@ -110,11 +110,16 @@ export async function createApp(services: Services): Promise<Api> {
   await app.register(cookie, { hook: false });
   app.decorateRequest('caller');
   app.decorateRequest('identifiedAt');
-  app.addHook('onRequest', (request) => authenticate(services, request));
-  app.addHook(
-    'onRequest',
-    rateLimit(app.server, () => services.engine.committer.queued),
-  );
+  const limitRate = rateLimit(app.server, () => services.engine.committer.queued);
+  app.addHook('onRequest', async (request, reply) => {
+    // A request that is refused counts too, under its address.
+    request.caller = ANONYMOUS;
+    try {
+      await authenticate(services, request);
+    } finally {
+      await limitRate(request, reply);
+    }
+  });
   app.addHook('onRequest', refuseUnknownQuery);
   app.addHook('preParsing', bodyBudget());
   drainOnClose(app);

@@ -83,6 +83,15 @@ test('a caller past the rate gets 429 until Retry-After, and others are served',
   expect((await me('di')).status).toBe(200);
 });
 
+test('requests with a token that is refused count under their address', async () => {
+  const refused = async () =>
+    (await server.call(null, 'GET', '/me', undefined, { authorization: 'Bearer old' })).status;
+  const statuses = new Set();
+  for (let sent = 0; sent < 20 && !statuses.has(429); sent++)
+    for (const status of await Promise.all(Array.from({ length: 10 }, refused))) statuses.add(status);
+  expect([...statuses, (await server.call('ann', 'GET', '/me')).status]).toEqual([401, 429, 200]);
+});
+
 test('a caller with too many requests under way gets 429 for the next only', async () => {
   const all = Array.from({ length: limits.MAX_REQUESTS_UNDER_WAY + 1 }, () => upload('ed', 1));
   expect(await Promise.race(all.map(({ status }) => status))).toBe(429);

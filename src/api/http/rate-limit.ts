@@ -1,5 +1,5 @@
 import type { Server } from 'node:http';
-import type { onRequestAsyncHookHandler } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { RateLimiterMemory, type RateLimiterRes } from 'rate-limiter-flexible';
 import { MAX_REQUESTS_PER_WINDOW, MAX_REQUESTS_UNDER_WAY, RATE_WINDOW_MS } from '../../kernel/limits.ts';
 import { Refusal } from '../../kernel/refusal.ts';
@@ -10,7 +10,10 @@ import { FairShare } from './fair-share.ts';
 const CLAIM_ROUTE = '/api/workers/:id/claim';
 
 /** Limits how fast each caller sends, and how much of the queue of commands they can fill ahead of the others. */
-export function rateLimit(server: Server, queued: () => number): onRequestAsyncHookHandler {
+export function rateLimit(
+  server: Server,
+  queued: () => number,
+): (request: FastifyRequest, reply: FastifyReply) => Promise<void> {
   const seconds = RATE_WINDOW_MS / 1000;
   const rate = new RateLimiterMemory({ points: MAX_REQUESTS_PER_WINDOW, duration: seconds });
   const underWay = new Holdings();

@@ -29,9 +29,9 @@ export async function withPauses<Result>(steps: Steps<Result>, signal?: AbortSig
 }
 
 /** The same steps, unless one of them gives up because it would be too long for the thread that serves requests. */
-export function* whileLight<Result>(steps: Steps<Result>): Steps<Result | typeof TOO_HEAVY> {
+export function* whileLight<Result>(steps: Steps<Result>, stepMs = LIGHT_STEP_MS): Steps<Result | typeof TOO_HEAVY> {
   for (;;) {
-    const deadline = performance.now() + LIGHT_STEP_MS;
+    const deadline = performance.now() + stepMs;
     const step = tryLightly(
       () => deadline - performance.now(),
       () => steps.next(),

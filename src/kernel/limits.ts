@@ -211,7 +211,7 @@ export const MAX_TIMED_CASES = 1000;
 export const MAX_REPORT_GROUPS = 5000;
 /** The past cases that one rehearsal replays. */
 export const MAX_REHEARSED_CASES = 1000;
-/** How long a rehearsal works out the expressions of one case. Past it, that case counts as unknown. */
+/** How long a rehearsal works out the expressions of one case. Past it, that case counts as unknown. An action of a trial run is refused past it. */
 export const MAX_REHEARSED_CASE_MS = 200;
 /** How long a list with `where` looks for the cases of one page. It then gives what it has, and `next`. */
 export const MAX_PAGE_SEARCH_MS = 2000;

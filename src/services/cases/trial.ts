@@ -1,10 +1,12 @@
 import { z } from 'zod';
-import { withPauses } from '../../engine/pauses.ts';
+import { whileLight, withPauses } from '../../engine/pauses.ts';
 import { explanationSchema, graphSchema } from '../../kernel/describe.ts';
 import type { DirectoryView, Person } from '../../kernel/directory.ts';
+import { TOO_HEAVY } from '../../kernel/effort.ts';
 import type { Json, JsonObject } from '../../kernel/json.ts';
-import { MAX_TRIAL_ACTIONS, MAX_TRIAL_PEOPLE } from '../../kernel/limits.ts';
+import { MAX_REHEARSED_CASE_MS, MAX_TRIAL_ACTIONS, MAX_TRIAL_PEOPLE } from '../../kernel/limits.ts';
 import { Refusal } from '../../kernel/refusal.ts';
+import type { Steps } from '../../kernel/steps.ts';
 import type { Titled } from '../../kernel/titles.ts';
 import { advise } from '../../languages/approval/check/advise.ts';
 import { checkTitle } from '../../languages/approval/check/title.ts';
@@ -127,12 +129,13 @@ export function checkFlowText(
 }
 
 /** Runs an unsaved flow on the real directory, or with pretend people and the real calendars and tables. It stores nothing. */
-export function tryOut(flow: Flow, trial: Trial, live: DirectoryView, now: number): TrialState {
+export async function tryOut(flow: Flow, trial: Trial, live: DirectoryView, now: number): Promise<TrialState> {
   const directory = trial.people ? pretendDirectory(trial.people, live) : live;
   let position: number | undefined;
-  try {
+  function* play(): Steps<TrialState> {
     const rehearsal = new Rehearsal(flow, directory, { by: trial.initiator, data: trial.data, now });
     for (const [index, action] of trial.actions.entries()) {
+      yield;
       position = index;
       if (action.type === 'complete') rehearsal.complete(action.by, action);
       else if (action.type === 'delegate') rehearsal.delegate(action.by, action.to, action.step);
@@ -143,6 +146,13 @@ export function tryOut(flow: Flow, trial: Trial, live: DirectoryView, now: numbe
       else rehearsal.wait();
     }
     return describe(rehearsal);
+  }
+  try {
+    const state = await withPauses(whileLight(play(), MAX_REHEARSED_CASE_MS));
+    if (state !== TOO_HEAVY) return state;
+    throw new Refusal('invalid', 'Its expressions take too long here for a trial run. Try it with less data.', {
+      reason: 'trial-too-slow',
+    });
   } catch (error) {
     throw error instanceof Refusal
       ? new Refusal('invalid', error.message, { ...error.detail, action: position })

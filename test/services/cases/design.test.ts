@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { flowFile, stepBy } from '../../languages/approval/office.ts';
 import { PEOPLE, planFlow, ROLES, type Scenario, scenario } from '../../languages/approval/random-flow.ts';
 import { dialects } from '../../support/databases.ts';
@@ -61,6 +61,25 @@ describe.each(dialects())('on %s', (dialect) => {
     expect((await tryOut('boss', 'legal', 'finance', 'buyers')).body.outcome).toBe('ordered');
     expect((await tryOut('boss', 'buyers')).body).toMatchObject({ status: 422, action: 1 });
     expect((await get('admin', '/instances')).items).toEqual([]);
+  });
+
+  test('a trial whose expressions take too long is refused', async () => {
+    const list = `[${Array.from({ length: 200 }, (_, n) => n)}]`;
+    const when = `${list}.all(a, ${list}.all(b, a + b >= 0))`;
+    const steps = { sort: { route: [{ when, to: 'done' }, { to: 'done' }] } };
+    const flow = { flow: 'slow', form: { type: 'object', properties: {} }, start: 'ask', outcomes: ['done'], steps };
+    steps.ask = { by: { role: 'legal' }, forward: { approve: 'sort' } };
+    const trial = {
+      text: JSON.stringify(flow),
+      initiator: 'asker',
+      people: [{ id: 'asker' }, { id: 'lawyer', roles: ['legal'] }],
+      actions: [{ type: 'complete', by: 'lawyer', action: 'approve' }],
+    };
+    // Each look at the clock finds that more time has passed.
+    let clock = performance.now();
+    const now = vi.spyOn(performance, 'now').mockImplementation(() => (clock += 30));
+    const { body } = await desk.server.call('admin', 'POST', '/flow-trials', trial).finally(() => now.mockRestore());
+    expect(body).toMatchObject({ status: 422, reason: 'trial-too-slow', action: 0 });
   });
 
   test('a draft cannot be overwritten by someone who has not seen it', async () => {

@@ -108,6 +108,7 @@ const CHINESE = {
   'no-potential-owner': '此任务没有可办理的人。请先指派。',
   'bad-output': '填写的内容不符合此任务的要求。校验程序的报告：{{subject}}',
   'files-full': '此申请的附件（包括已删除的）已达到数量或大小上限。',
+  'trial-too-slow': '这里的表达式计算太久，无法试运行。请用更少的数据再试。',
   'flow-errors': '流程中有错误，无法试运行。',
   'role-too-large': '角色“{{subject}}”的成员过多。',
   'listed-twice': '{{name}}重复出现。',

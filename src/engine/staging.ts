@@ -1,3 +1,4 @@
+import { Refusal } from '../kernel/refusal.ts';
 import type { Steps } from '../kernel/steps.ts';
 import { keyOf, type Row, type Table } from '../storage/changes.ts';
 import type { Reader } from '../storage/database.ts';
@@ -13,7 +14,9 @@ const DEFERRED: readonly Table[] = [catalog, touchedTopics, outbox, auditLog];
 /** So few are written by the commit itself. */
 const FEW_ROWS = 2000;
 const PART_CHARACTERS = 2 ** 17;
-const LOSSES_BEFORE_LOCKING = 2;
+const MAX_LOSSES = 3;
+/** A change that is drafted in less time than this may as a last resort be made while every other commit waits. */
+const BRIEF_MS = 500;
 /** A change that has staged nothing for this long may have lost its node. */
 const ABANDONED_MS = 30_000;
 const POLL_MS = 10_000;
@@ -33,16 +36,24 @@ export class Staging {
     engine.addLoop('staged changes', () => this.#finishAbandoned());
   }
 
-  /** As `Engine.configure`, but `run` makes no query, and may take its time. If it keeps being overtaken, it runs alone. */
+  /** As `Engine.configure`, but `run` makes no query, and may take its time. */
   async configure<Result>(entry: CatalogChange, run: (work: Work) => Promise<Result>): Promise<Result> {
-    for (let losses = 0; losses < LOSSES_BEFORE_LOCKING; losses++) {
+    let draftMs = 0;
+    const timed = (work: Work): Promise<Result> => {
+      const began = performance.now();
+      return run(work).finally(() => {
+        draftMs = Math.max(draftMs, performance.now() - began);
+      });
+    };
+    for (let losses = 0; losses < MAX_LOSSES; losses++) {
       try {
-        return await this.#attempt(entry, run);
+        return await this.#attempt(entry, timed);
       } catch (error) {
         if (!(error instanceof Overtaken)) throw error;
       }
     }
-    return this.#engine.configure(entry, run);
+    if (draftMs < BRIEF_MS) return this.#engine.configure(entry, run);
+    throw new Refusal('unavailable', 'People or settings kept changing meanwhile, so nothing was changed. Try again.');
   }
 
   async #attempt<Result>(entry: CatalogChange, run: (work: Work) => Promise<Result>): Promise<Result> {
@@ -58,7 +69,7 @@ export class Staging {
     );
     const change = engine.newId(draft.now);
     try {
-      const parts = isStaged ? await this.#stage(change, draft) : 0;
+      const parts = isStaged && engine.catalog.version === version ? await this.#stage(change, draft) : 0;
       return await engine.configure(entry, async (work) => {
         if (engine.catalog.version !== version || (await partsOf(work, change)).length !== parts) throw new Overtaken();
         work.adopt(draft);

@@ -100,6 +100,7 @@ export class Changes {
         tables.set(table, changes);
       }
       const key = keyOf(table, row);
+      if (table.version && Number(changes.get(key)?.row[table.version]) > Number(row[table.version])) continue;
       const earlier = operation === 'patch' ? changes.get(key) : undefined;
       changes.set(key, earlier ? { table, operation: earlier.operation, row: { ...earlier.row, ...row } } : change);
     }

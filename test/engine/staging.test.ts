@@ -85,13 +85,27 @@ describe.each(dialects())('a staged change on %s', (dialect) => {
     expect([await count("audit_log WHERE action = 'whole'"), await count('staged_parts')]).toEqual([NAMES.length, 0]);
   });
 
-  test('is drafted again when another change overtakes it, and at last runs alone', async () => {
+  test('is drafted again when another change overtakes it', async () => {
     let drafts = 0;
     const during = async () => void (++drafts <= 2 && (await setOne('raced', 'mark', drafts)));
     expect(await fill('raced', { during })).toBe(2);
     expect(drafts).toBe(3);
     expect((await freshCopy('raced')).n7.mark).toBe(2);
     expect([await count("audit_log WHERE action = 'raced'"), await count('staged_parts')]).toEqual([NAMES.length, 0]);
+  });
+
+  test.each([
+    ['runs alone if it is brief', 0, 'fulfilled', NAMES.length],
+    ['is refused if it is long', 1000, 'rejected', 0],
+  ])('that is always overtaken %s', async (shelf, draftMs, status, rows) => {
+    let [drafts, clock] = [0, performance.now()];
+    vi.spyOn(performance, 'now').mockImplementation(() => clock);
+    const during = async () => {
+      clock += draftMs;
+      if (++drafts <= 3) await setOne('other', 'mark', drafts);
+    };
+    expect(await Promise.allSettled([fill(shelf, { during })])).toMatchObject([{ status }]);
+    expect(Object.keys(await freshCopy(shelf))).toHaveLength(rows);
   });
 
   test('happens once under one key', async () => {

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { catalog } from '../../src/engine/tables.ts';
 import { Changes } from '../../src/storage/changes.ts';
 import { openDatabase } from '../../src/storage/open.ts';
 import { dialects, newStorage, type Storage } from '../support/databases.ts';
@@ -26,6 +27,19 @@ describe.each(dialects())('%s', (dialect) => {
     expect(opened).toHaveLength(dialect === 'sqlite' ? 1 : 3);
     expect(await opened[0].all('SELECT * FROM catalog_revision')).toHaveLength(1);
     for (const database of opened) await database.close();
+  });
+
+  test('a row with a version is not replaced by an older one, in one batch or the next', async () => {
+    const database = await openDatabase(storage);
+    const put = (...revisions) => {
+      const changes = new Changes();
+      for (const revision of revisions) changes.put(catalog, { shelf: 's', name: 'n', value: `${revision}`, revision });
+      return database.transaction(async (transaction) => transaction.write(changes));
+    };
+    await put(1, 3, 2);
+    await put(2);
+    expect(await database.all('SELECT value FROM catalog')).toEqual([{ value: '3' }]);
+    await database.close();
   });
 
   test('a scan sees what was committed, holds up no other query, and fails as a query does', async () => {

@@ -20,6 +20,9 @@ import { etag, etagOf, ignored, preconditions, requireUnchanged, tagged } from '
 import { ADMIN, changeBy, nameParams, noContent, pageQuery, pageSchema, type Routes } from '../routes.ts';
 import { asCsvDownload, bytesOf, csvResponse, fileSchema, findingsShape, upload } from './sheets.ts';
 
+/** PostgreSQL has room for only some thousands of locks, so a longer list is set while no other commit runs. */
+const FEW_LOCKS = 50;
+
 const tags = ['Balances'];
 const amount = z.number();
 const balanceSchema = z
@@ -154,13 +157,15 @@ export const balanceRoutes: Routes = (app, { engine, threads }) => {
       },
     },
     async (request, reply) => {
-      const { balances } = request.body;
-      // It runs alone, since PostgreSQL has room for only some thousands of locks.
-      await engine.submit({ exclusive: true }, async (work) => {
-        await readBalancesAhead(
-          work,
-          balances.map(({ name }) => name),
-        );
+      // In the order in which cases lock them.
+      const balances = request.body.balances.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+      const exclusive = balances.length > FEW_LOCKS;
+      await engine.submit({ exclusive }, async (work) => {
+        if (exclusive)
+          await readBalancesAhead(
+            work,
+            balances.map(({ name }) => name),
+          );
         for (const { name, amount: to, from: expected } of balances) {
           const [before] = await setBalance(work, name, to);
           const from = before && Number(before.amount);

@@ -248,7 +248,9 @@ export class Deployments {
     this.collection.set(work, name, { name, versions: [...versions, added] });
     work.changes.put(packages, { deployment: name, version, files: compiled.stored });
     for (const listener of this.onAdd) listener(work, name, version, compiled);
-    work.afterCommit(() => this.#compiled.set(`${version} ${name}`, loadedFrom(name, version, compiled)));
+    work.afterCommit(() =>
+      this.#compiled.set(this.keyOf(name, version, work.now), loadedFrom(name, version, compiled)),
+    );
     return added;
   }
 
@@ -276,7 +278,7 @@ export class Deployments {
   /** Every process of one version, compiled on first use. For that, a command is set aside, and leaves its transaction. */
   async processes(reader: Reader, deployment: string, version: number): Promise<LoadedProcess[]> {
     if (deployment === BUILT_IN) return this.#builtIn;
-    const key = `${version} ${deployment}`;
+    const key = this.keyOf(deployment, version);
     const known = this.#compiled.get(key);
     if (known) return known;
     if (!(reader instanceof Work)) return this.#loadOnce(key, deployment, version);
@@ -291,6 +293,15 @@ export class Deployments {
       versions.set(key, loading);
     };
     throw new SetAside({ isLoad: true, run });
+  }
+
+  /** For caches. After a failover that lost a version, its number is given to another. */
+  keyOf(
+    deployment: string,
+    version: number,
+    deployedAt = this.collection.get(deployment)?.versions[version - 1]?.deployedAt,
+  ): string {
+    return `${version} ${deployedAt} ${deployment}`;
   }
 
   /** Callers who come together share one compilation. */

@@ -28,6 +28,7 @@ export type MachineJob = { process: ProcessRef } & (
 
 /** What a job may ask of the node while it runs. */
 export type Surroundings = {
+  keyOf(deployment: string, version: number): string;
   files(deployment: string, version: number): Promise<Record<string, string>>;
   directory: DirectoryView;
   holderOf(taskKey: string): string | null;

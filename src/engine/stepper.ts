@@ -106,7 +106,7 @@ export class Stepper {
     const { revision } = engine.directory;
     let hasReadDirectory = false;
     const surroundings: Surroundings = {
-      files: (...version) => engine.deployments.files(engine.database, ...version),
+      ...versionsOf(engine),
       holderOf: (task) => holderOf?.(task) ?? null,
       largeValue: async (hash) => work.computed.largeValues.get(hash) ?? readLargeValue(engine.database, id, hash),
       get directory() {
@@ -115,7 +115,12 @@ export class Stepper {
         return engine.directory;
       },
     };
-    const compute = (): Promise<unknown> => engine.threads.runMachine(job, surroundings);
+    const compute = (): Promise<unknown> =>
+      engine.threads.runMachine(job, surroundings).catch((error: unknown) => {
+        // A change of staff meanwhile is no reason to run into the limit again.
+        if (error instanceof LimitError && hasReadDirectory) key.pop();
+        throw error;
+      });
     return work.computed.setAside(key, now, compute, this.#isStored ? id : undefined);
   }
 }
@@ -139,7 +144,7 @@ export async function routeIn(
     engine.threads.runMachine(
       { process: refOf(process), route: message },
       {
-        files: (...version) => engine.deployments.files(engine.database, ...version),
+        ...versionsOf(engine),
         directory: engine.directory,
         holderOf: () => null,
         largeValue: () => Promise.reject(new Error('A message holds no stored value.')),
@@ -147,6 +152,13 @@ export async function routeIn(
     );
   if (reader instanceof Work) reader.computed.setAside(keyOf(), reader.computed.now ?? reader.now, compute);
   return (await compute()) as Route | undefined;
+}
+
+function versionsOf({ deployments, database }: Engine): Pick<Surroundings, 'keyOf' | 'files'> {
+  return {
+    keyOf: (...version) => deployments.keyOf(...version),
+    files: (...version) => deployments.files(database, ...version),
+  };
 }
 
 function canLeave({ threads }: Engine, { deployment, machine }: LoadedProcess): boolean {

@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
+import { LimitError } from '../../src/kernel/effort.ts';
 import { LARGE_VALUE_CHARACTERS, MAX_STEP_BYTES } from '../../src/kernel/limits.ts';
 import { ThreadPool } from '../../src/services/threads/pool.ts';
 import {
@@ -170,6 +171,19 @@ describe('past a limit', () => {
     expect(history.map(({ type }) => type).filter((type) => type === 'instance.started')).toHaveLength(1);
   });
 
+  test('a step that read the directory is not tried again for a change of staff meanwhile', async () => {
+    const send = await shop(server, 'staffed', sequence(START, show(SLOW), reply('start')));
+    let jobs = 0;
+    vi.spyOn(server.services.threads, 'runMachine').mockImplementation(async (_, { directory }) => {
+      directory.person('ann');
+      await server.user(`newcomer-${++jobs}`);
+      throw new LimitError('The work was stopped.');
+    });
+    const answer = await send('start', 1, '<item/>'.repeat(300));
+    vi.restoreAllMocks();
+    expect([answer, jobs]).toEqual([expect.stringMatching(/^500 .*with an incident/), 1]);
+  });
+
   test('a background step becomes one incident, and its instance can be terminated', async () => {
     const send = await shop(server, 'slow-later', sequence(START, reply('start'), wait(0.05), show(SLOW)));
     limits.ms = 20;
@@ -200,7 +214,7 @@ describe('past a limit', () => {
 test("one deployment's heavy steps leave a thread for other work", async () => {
   const pool = new ThreadPool();
   const job = { process: { deployment: 'greedy', version: 1, process: 'p' }, route: {} };
-  const never = { files: () => new Promise(() => {}) };
+  const never = { keyOf: () => new Promise(() => {}) };
   const stuck = Array.from({ length: availableParallelism() + 3 }, () => pool.runMachine(job, never).catch(String));
   expect(await pool.run('zip', {})).toBeInstanceOf(Uint8Array);
   await pool.close();

@@ -47,6 +47,19 @@ describe.each(dialects())('a version that a node has not compiled, on %s', (dial
     server = await TestServer.start({ dialect, settings: { logLevel: 'silent' }, overrides: { machines: [machine] } });
     await server.deploy('quick', { quick: '' });
   });
+
+  test('is not taken for one that had its number before a failover', async () => {
+    const { engine } = server.services;
+    await server.deploy('lost', { first: '' });
+    // As the new primary has it, from another node.
+    await engine.configure({ actor: { id: '@admin', admin: true }, action: 'failed over', target: '' }, (work) => {
+      const [version] = engine.deployments.require('lost').versions;
+      engine.deployments.collection.set(work, 'lost', { name: 'lost', versions: [{ ...version, deployedAt: 1 }] });
+      work.changes.run("UPDATE packages SET files = ? WHERE deployment = 'lost'", '{"second":""}');
+    });
+    expect(await engine.deployments.processes(engine.database, 'lost', 1)).toMatchObject([{ process: 'second' }]);
+  });
+
   afterEach(() => {
     Object.assign(compiler, { isHeld: false, isBroken: false });
     vi.restoreAllMocks();

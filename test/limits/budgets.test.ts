@@ -67,6 +67,10 @@ equals('MAX_REHEARSED_CASE_MS', 'what a rehearsed case gets', () =>
   budgetDuring(() => server.ok('admin', 'POST', '/flow-rehearsals', { text: FLOW, limit: 1 })),
 );
 
+equals('MAX_REHEARSED_CASE_MS', 'what an action of a trial run gets', () =>
+  budgetDuring(() => server.ok('admin', 'POST', '/flow-trials', { text: FLOW, initiator: 'ann' })),
+);
+
 holds('MAX_PAGE_SEARCH_MS', 'a search that finds nothing', async (ms) => {
   const now = stopClock();
   const test = () => !now.mockReturnValue(ms);
@@ -82,9 +86,11 @@ async function endlessJob() {
   await new Promise((begun) => {
     const files = () => new Promise(() => begun(undefined));
     const process = { deployment: 'any', version: 1, process: 'any' };
-    pool.runMachine({ process, route: {} }, { files, directory: server.services.engine.directory }).catch(() => {
-      job.ended = true;
-    });
+    pool
+      .runMachine({ process, route: {} }, { keyOf: () => 'any', files, directory: server.services.engine.directory })
+      .catch(() => {
+        job.ended = true;
+      });
   });
   return job;
 }

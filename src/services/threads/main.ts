@@ -20,7 +20,7 @@ import { readLargeRequest, splitLargeRequest } from '../soap/large-requests.ts';
 
 export type Question =
   | { about: 'directory'; args: [method: string, ...unknown[]] }
-  | { about: 'start' | 'files' | 'holderOf' | 'largeValue'; args: unknown[] };
+  | { about: 'start' | 'keyOf' | 'files' | 'holderOf' | 'largeValue'; args: unknown[] };
 export type Outcome = { value: unknown } | { failure: Failure };
 /** Questions go through `port`, and `answered` wakes the thread when the answer is there. */
 export type Task = { name: keyof Jobs; args: unknown[]; port: MessagePort; answered: Int32Array };
@@ -85,7 +85,7 @@ function machine(job: MachineJob): unknown {
 }
 
 function load({ deployment, version, process }: ProcessRef): LoadedProcess {
-  const key = `${version} ${deployment}`;
+  const key = ask<string>({ about: 'keyOf', args: [deployment, version] });
   const processes =
     versions.get(key) ??
     withoutPause(compileVersion(machines, deployment, version, ask({ about: 'files', args: [deployment, version] })));

@@ -26,11 +26,15 @@ test(`nothing is lost or doubled in ${SEEDS} seeds`, { timeout: 60_000 + SEEDS *
 });
 
 test.each(dialects())('nor on a real %s database', { timeout: 60_000 + SEEDS * 500 }, async (dialect) => {
-  for (let seed = FIRST_SEED; seed < FIRST_SEED + SEEDS / 20; seed++) {
+  let hasLostRace = false;
+  // The database's timing has a part, so it goes on until a step has been computed again.
+  for (let seed = FIRST_SEED; seed < FIRST_SEED + (hasLostRace ? SEEDS / 20 : SEEDS); seed++) {
     const storage = await newStorage(dialect);
     const trace = await simulate(seed, await openDatabase(storage)).finally(storage.remove);
     expect(trace.filter((line) => line.startsWith('answered')).length).toBeGreaterThanOrEqual(12);
+    hasLostRace ||= trace.includes('computed again');
   }
+  if (SEEDS >= 100) expect(hasLostRace).toBe(true);
 });
 
 test('a seed replays the same run', async () => {

@@ -1,5 +1,5 @@
 // How long approvals wait beside an administrator's largest requests: npx tsx bench/administration.ts [sqlite|postgres]
-import { MAX_LOOKUP_ROWS, MAX_SHEET_ROWS } from '../src/kernel/limits.ts';
+import { MAX_ATTACHMENT_BYTES, MAX_LOOKUP_ROWS, MAX_SHEET_ROWS, MAX_STORED_FILE_BYTES } from '../src/kernel/limits.ts';
 import { type Dialect, newStorage } from '../test/support/databases.ts';
 import { Approvals } from './support/approvals.ts';
 import { BenchServer } from './support/server.ts';
@@ -39,6 +39,14 @@ const storage = await newStorage((process.argv[2] ?? 'sqlite') as Dialect);
 const server = await new BenchServer().start(storage);
 try {
   const approvals = await new Approvals().setUp(server);
+  const requester = (await server.call<{ token: string }>(server.admin, 'POST', '/users/requester/tokens', {})).token;
+  const start = { process: 'three-steps', data: { ref: 'files', amount: 1 } };
+  const path = `/api/instances/${(await server.call<{ id: string }>(requester, 'POST', '/instances', start)).id}`;
+  for (let count = 0; count < MAX_STORED_FILE_BYTES / MAX_ATTACHMENT_BYTES; count++) {
+    const url = `${server.url}${path}/attachments?name=${count}.txt`;
+    await server.send(requester, 'POST', url, `${count}`.padEnd(MAX_ATTACHMENT_BYTES), 'application/octet-stream');
+  }
+  REQUESTS.push(['A dossier with 100 MB of files', 'GET', `${path}/dossier`]);
   const csv = ['id,name,email,manager,roles', ...people].join('\n');
   await server.call(server.admin, 'POST', '/people-import', { csv, apply: true });
   await approvals.beside(server, () => new Promise((resolve) => setTimeout(resolve, 1500)));

@@ -1,4 +1,7 @@
 // How long approvals wait beside an administrator's largest requests: npx tsx bench/administration.ts [sqlite|postgres]
+import assert from 'node:assert/strict';
+import { finished } from 'node:stream/promises';
+import { request } from 'undici';
 import { MAX_ATTACHMENT_BYTES, MAX_LOOKUP_ROWS, MAX_SHEET_ROWS, MAX_STORED_FILE_BYTES } from '../src/kernel/limits.ts';
 import { type Dialect, newStorage } from '../test/support/databases.ts';
 import { Approvals } from './support/approvals.ts';
@@ -53,7 +56,13 @@ try {
   console.log('| Request | Its time | The longest approval request beside it |\n| --- | --- | --- |');
   for (const [what, method, path, json] of REQUESTS) {
     const body = JSON.stringify(json);
-    const send = (): Promise<string> => server.send(server.admin, method, server.url + path, body);
+    const send = async (): Promise<void> => {
+      const headers = { authorization: `Bearer ${server.admin}`, ...(body && { 'content-type': 'application/json' }) };
+      const answer = await request(server.url + path, { method, headers, body });
+      assert.ok(answer.statusCode < 300, what);
+      // Gathering a large answer would hold up the approvals' client.
+      await finished(answer.body.resume());
+    };
     const [longest, total] = await approvals.beside(server, send);
     console.log(`| ${what} | ${total.toFixed(0)} ms | ${longest.toFixed(0)} ms |`);
     if (longest > TARGET_MS) process.exitCode = 1;

@@ -1,9 +1,11 @@
 import { createPublicKey, sign } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { strToU8, type ZipOptions, zipSync } from 'fflate';
 import type { Caller } from '../../kernel/directory.ts';
 import { isJsonObject } from '../../kernel/json.ts';
 import { LARGE_VALUE_CHARACTERS } from '../../kernel/limits.ts';
 import type { Core } from '../core.ts';
+import { shared } from '../threads/shared-bytes.ts';
 import { readStoredFile } from './attachments.ts';
 import { wholeHistory } from './case.ts';
 import { readFor } from './describe.ts';
@@ -48,7 +50,8 @@ export async function exportDossier(core: Core, id: string, viewer: Caller): Pro
     if (type === 'attachment.added' && isJsonObject(attachment)) {
       const { content } = await readStoredFile(engine.database, id, String(attachment.id));
       // Most documents are compressed already.
-      files[attachmentPath(String(attachment.id))] = [content, { level: 0 }];
+      files[attachmentPath(String(attachment.id))] = [shared(content), { level: 0 }];
+      await nextTurn();
     }
   }
   const size = Object.values(files)

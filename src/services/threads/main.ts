@@ -1,7 +1,7 @@
 // What runs on a thread of the pool.
 
 import { type MessagePort, receiveMessageOnPort } from 'node:worker_threads';
-import { zipSync } from 'fflate';
+import { type Zippable, zipSync } from 'fflate';
 import { LRUCache } from 'lru-cache';
 import { compileVersion, type LoadedProcess, type ProcessRef } from '../../engine/deployments.ts';
 import { errorOf, type Failure, failureOf, type MachineJob, runJob } from '../../engine/machine-job.ts';
@@ -17,6 +17,7 @@ import { planFromSnapshot } from '../people/large-import.ts';
 import { readBalanceSheet, readLookupSheet } from '../policy/sheets.ts';
 import { readAnswerOrFailure } from '../soap/answer.ts';
 import { readLargeRequest, splitLargeRequest } from '../soap/large-requests.ts';
+import { shared } from './shared-bytes.ts';
 
 export type Question =
   | { about: 'directory'; args: [method: string, ...unknown[]] }
@@ -34,7 +35,7 @@ const JOBS = {
   readTableSheet,
   tryDraft,
   askFiles,
-  zip: zipSync,
+  zip: (files: Zippable): Uint8Array => shared(zipSync(files)),
   splitLargeRequest,
   readLargeRequest,
   readAnswerOrFailure,

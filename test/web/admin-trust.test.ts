@@ -91,6 +91,24 @@ describe.runIf(hasChromium)('what an administrator is told', () => {
     expect(await app.server.list('admin', '/audit?search=muller+handed&actor=ana')).toEqual([]);
   });
 
+  it('says whose tokens stop with an administrator, and then marks them', async () => {
+    const { server } = app;
+    await server.user('wen', { name: 'Wen Li', admin: true });
+    await server.user('erp', { name: 'ERP robot' });
+    await server.ok('wen', 'POST', '/users/erp/tokens', { label: 'Orders' });
+    const page = await app.open('sam', '/admin/people?name=wen', { ...PHONE, locale: 'zh-CN' });
+    await button(page, '停用').click();
+    await expectText(page.getByRole('dialog'), /令牌将停用[\s\S]*ERP robot/);
+    expect(await button(page, '先交接').count()).toBe(0);
+    await expectAccessible(page);
+    await screenshot(page, 'admin/tokens-will-stop');
+    await submit(page, '停用');
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+    await turnTo(page, '/admin/people?name=erp');
+    await page.getByText('创建人已不再是管理员。').waitFor();
+    await screenshot(page, 'admin/token-stopped');
+  });
+
   it('marks a deactivated person, refuses to import new duties for them, and asks before an edit is lost', async () => {
     const { server } = app;
     await server.user('uma', { name: 'Uma Rao' });

@@ -161,6 +161,18 @@ describe.runIf(hasChromium)('policies', { timeout: 120_000 }, () => {
       await page.getByText(label).waitFor();
     }
     await look(page, 'http');
+    await tab(page, 'Form');
+    await page
+      .getByRole('button', { name: /^total/i })
+      .first()
+      .click();
+    await page.getByLabel('Show it even where').check();
+    await input(page, 'Ref').waitFor();
+    expect(await page.getByText(/results/).count()).toBe(0);
+    await look(page, 'reveal');
+    await tab(page, 'YAML');
+    await page.locator('.cm-content').press('Control+End');
+    await expectText(page.locator('.cm-content'), /reveal:\s+(\[|- )total/);
     await tab(page, 'Try out');
     await page.getByText('Pretend people').click();
     await page.getByLabel('Cost').fill('50');

@@ -23,6 +23,7 @@ import { compileForm } from './file/form.ts';
 import { buildHiding } from './file/hiding.ts';
 import { phrasesOf } from './file/phrases.ts';
 import { readFlowFile } from './file/read.ts';
+import { derivedBy } from './file/schema.ts';
 import type { Flow } from './flow.ts';
 import { localize } from './localize.ts';
 
@@ -87,12 +88,7 @@ export function* compileFlowInSteps(
   yield;
 
   const computed = Object.keys(file.computed ?? {});
-  const derived = [
-    ...computed,
-    ...Object.values(file.steps).flatMap(({ call, decide }) =>
-      [call?.into ?? [], Object.keys(decide?.set ?? {})].flat(),
-    ),
-  ];
+  const derived = [...computed, ...Object.values(file.steps).flatMap(derivedBy)];
   const written = yield* compileForm((file.form ?? { type: 'object' }) as JsonObject, findings);
   const form = withDerived(written, derived, computed);
   yield;

@@ -204,3 +204,8 @@ export function spelledOut({ start, steps: written, ...rest }: WrittenFlow): Flo
   ]);
   return { ...rest, start: typeof start === 'string' ? start : START, steps: Object.fromEntries(entries) };
 }
+
+/** The fields that a step alone sets, and nobody can give or edit. */
+export function derivedBy({ call, decide }: StepFile): string[] {
+  return [call?.into ?? [], Object.keys(decide?.set ?? {})].flat();
+}

@@ -57,9 +57,11 @@ export function DeactivateDialog({ person: { id, name }, onHandOver, ...dialog }
                   rows={[...new Set(tokens.map(({ user }) => user))]}
                   show={person}
                 />
-                <Button size="xs" onClick={onHandOver}>
-                  {words('duties.instead')}
-                </Button>
+                {[tasks, reports, covered, roles].some(({ length }) => length > 0) && (
+                  <Button size="xs" onClick={onHandOver}>
+                    {words('duties.instead')}
+                  </Button>
+                )}
               </Stack>
             </Alert>
           )

@@ -3,6 +3,7 @@ import { useDebouncedValue } from '@mantine/hooks';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { TextCursorInput } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { derivedBy } from '../../../../src/languages/approval/file/schema.ts';
 import type { Schema } from '../../form/schema.ts';
 import { defaultsOf, SchemaForm } from '../../form/schema-form.tsx';
 import { Section } from '../../ui/page.tsx';
@@ -52,7 +53,11 @@ export function FormView({ place, onOpen: setPlace }: { place?: Place; onOpen: (
 /** The server checks the form inside the smallest of flows, so that a mistake in a step does not hide it. */
 function Preview(): ReactNode {
   const t = useText();
-  const { form, hideFromInitiator, computed = {} } = useEditing().flow;
+  const { flow } = useEditing();
+  const { form, computed = {} } = flow;
+  const derived = Object.values(flow.steps).flatMap(derivedBy);
+  const filledLater = derived.filter((name) => Object.hasOwn(form?.properties ?? {}, name));
+  const hideFromInitiator = [...new Set([...(flow.hideFromInitiator ?? []), ...filledLater])];
   const steps = { only: { by: 'initiator', forward: { go: 'end' } } };
   const smallest = { flow: 'preview', form, hideFromInitiator, start: 'only', outcomes: ['end'], steps };
   const [text] = useDebouncedValue(JSON.stringify(smallest), PREVIEW_PAUSE_MS);

@@ -1,5 +1,5 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, type KeyObject } from 'node:crypto';
-import type { Collection } from '../../engine/catalog.ts';
+import type { Collection } from '../../engine/collection.ts';
 import type { Core } from '../core.ts';
 import type { Sealed } from '../secrets/vault.ts';
 import { fingerprintOf, pemOf } from './dossier-format.ts';

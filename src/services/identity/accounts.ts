@@ -1,4 +1,4 @@
-import type { Collection, Index } from '../../engine/catalog.ts';
+import type { Collection, Index } from '../../engine/collection.ts';
 import { sha256 } from '../../kernel/hash.ts';
 import type { Core } from '../core.ts';
 import type { Conflict } from '../people/conflicts.ts';

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Webhook as Signer } from 'standardwebhooks';
 import { request as post } from 'undici';
-import type { Collection } from '../../engine/catalog.ts';
+import type { Collection } from '../../engine/collection.ts';
 import type { InstanceRun } from '../../engine/run.ts';
 import type { OutgoingCall } from '../../engine/transport.ts';
 import { sha256 } from '../../kernel/hash.ts';

@@ -1,4 +1,5 @@
-import type { Catalog, Collection, Index } from '../../engine/catalog.ts';
+import type { Catalog } from '../../engine/catalog.ts';
+import type { Collection, Index } from '../../engine/collection.ts';
 import type { Attributes, Calendar, Caller, DirectoryView, Person, TableShape } from '../../kernel/directory.ts';
 import { plainLetters } from '../../kernel/plain-letters.ts';
 import { Refusal } from '../../kernel/refusal.ts';

@@ -1,7 +1,7 @@
 // How a directory and a plan cross between threads: in parts of JSON, so that the request thread can pause between them.
 import { Readable } from 'node:stream';
 import { createGunzip, gzipSync } from 'node:zlib';
-import { Collection } from '../../engine/catalog.ts';
+import { Collection } from '../../engine/collection.ts';
 import { withPauses } from '../../engine/pauses.ts';
 import type { Caller, Person } from '../../kernel/directory.ts';
 import { type Steps, withoutPause } from '../../kernel/steps.ts';

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import type { Catalog, Collection } from '../../engine/catalog.ts';
+import type { Catalog } from '../../engine/catalog.ts';
+import type { Collection } from '../../engine/collection.ts';
 import type { Work } from '../../engine/work.ts';
 import type { Caller, Person } from '../../kernel/directory.ts';
 import { sha256 } from '../../kernel/hash.ts';

@@ -1,6 +1,6 @@
 import { parse as parseLosslessly } from 'lossless-json';
 import { Agent, errors } from 'undici';
-import type { Collection } from '../../engine/catalog.ts';
+import type { Collection } from '../../engine/collection.ts';
 import type { CallOutcome, OutgoingCall } from '../../engine/transport.ts';
 import type { Json } from '../../kernel/json.ts';
 import { HTTP_STEP_TIMEOUT_MS, MAX_HTTP_ANSWER_BYTES, MAX_REDIRECTS } from '../../kernel/limits.ts';

@@ -1,5 +1,5 @@
 import { unescape as unescapePath } from 'node:querystring';
-import type { Collection } from '../../engine/catalog.ts';
+import type { Collection } from '../../engine/collection.ts';
 import { currentVersion } from '../../engine/deployments.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { groupBy } from '../../kernel/group.ts';

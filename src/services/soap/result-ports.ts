@@ -1,4 +1,4 @@
-import type { Collection } from '../../engine/catalog.ts';
+import type { Collection } from '../../engine/collection.ts';
 import type { ProcessRef } from '../../engine/deployments.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { groupBy } from '../../kernel/group.ts';

@@ -1,6 +1,7 @@
 import { X509Certificate } from 'node:crypto';
 import { createSecureContext } from 'node:tls';
-import type { Catalog, Collection } from '../../engine/catalog.ts';
+import type { Catalog } from '../../engine/catalog.ts';
+import type { Collection } from '../../engine/collection.ts';
 import type { Work } from '../../engine/work.ts';
 import type { Caller, DirectoryView } from '../../kernel/directory.ts';
 import { messageOf, Refusal } from '../../kernel/refusal.ts';

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { dialects, hasPostgres } from '../../support/databases.ts';
 import { TestServer } from '../../support/server.ts';
 
 const FILLER = Array.from({ length: 600 }, (_, n) => `p${n},${'Person'.padEnd(90, '.')},,ann,clerks,yes`);
@@ -40,9 +41,13 @@ test('a large import is planned on a thread against the directory, and again if 
   expect(directory.members('clerks').slice(0, 2)).toEqual(['ann', 'p0']);
 });
 
-test('a staged import reaches running cases, the audit log, the export and a repeat of its key', async () => {
-  const server = await TestServer.start();
-  onTestFinished(() => server.stop());
+test('a staged import reaches other nodes, running cases, the audit log, the export and a repeat of its key', async () => {
+  const server = await TestServer.start({ dialect: dialects().at(-1) });
+  const other = hasPostgres() ? await TestServer.start({ beside: server }) : undefined;
+  onTestFinished(async () => {
+    await other?.stop();
+    await server.stop();
+  });
   await server.role('clerks', ['ann']);
   await server.user('cy');
   await server.deploy('ask', { 'ask.flow.yaml': ASK });
@@ -62,5 +67,5 @@ test('a staged import reaches running cases, the audit log, the export and a rep
   await expect
     .poll(() => server.services.engine.database.all('SELECT topic FROM touched_topics LIMIT 1'), { timeout: 10_000 })
     .toEqual([]);
-  expect((await server.call('admin', 'GET', '/people-export')).text).toMatch(/^p7,Person 7,.*clerks/m);
+  expect((await (other ?? server).call('admin', 'GET', '/people-export')).text).toMatch(/^p7,Person 7,.*clerks/m);
 });

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { type Filter, FilterParser, ResultCodeError } from 'ldapts';
-import type { Collection } from '../../../engine/catalog.ts';
+import type { Collection } from '../../../engine/collection.ts';
 import { withPauses } from '../../../engine/pauses.ts';
 import type { Work } from '../../../engine/work.ts';
 import { groupBy } from '../../../kernel/group.ts';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Collection } from '../../../engine/catalog.ts';
+import type { Collection } from '../../../engine/collection.ts';
 import type { Person } from '../../../kernel/directory.ts';
 import { groupBy } from '../../../kernel/group.ts';
 import type { Steps } from '../../../kernel/steps.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { Collection } from '../../src/engine/catalog.ts';
+import { Collection } from '../../src/engine/collection.ts';
 
 const letter = fc.constantFrom(...'abcd');
 const change = fc.record({

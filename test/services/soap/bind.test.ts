@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { sourceOf } from '../../../src/kernel/diagnostic.ts';
+import { withoutPause } from '../../../src/kernel/steps.ts';
 import { bindPackage } from '../../../src/languages/bpel/bind/index.ts';
 import { loadProcess } from '../../../src/languages/bpel/load.ts';
 import { partnerKeyOf, portKeyOf } from '../../../src/languages/shared/soap/bindings.ts';
@@ -9,10 +10,8 @@ import { edited, type Files, relayTo, shop } from './support.ts';
 function bind(files: Files) {
   const parsed = new PackageFiles(sourceOf(files));
   const paths = Object.keys(files).filter((path) => path.endsWith('.bpel'));
-  const { bindings, diagnostics } = bindPackage(
-    parsed,
-    paths.map((path) => loadProcess(parsed, path).process!),
-  );
+  const processes = paths.map((path) => loadProcess(parsed, path).process!);
+  const { bindings, diagnostics } = withoutPause(bindPackage(parsed, processes));
   const all = [...bindings.values()];
   return {
     provides: all.flatMap(({ provides }) => provides.map(({ port }) => portKeyOf(port))),

@@ -18,16 +18,23 @@ import org.operaton.bpm.engine.TaskService;
  */
 public class Cases {
   private static final int TASKS = 3;
+  /** Its generator of ids needs a connection while every client holds one, and would otherwise wait for 20 seconds. */
+  private static final int SPARE_CONNECTIONS = 4;
 
   public static void main(String[] args) throws Exception {
+    // The pool's threads would keep a failed run alive.
+    Thread.setDefaultUncaughtExceptionHandler((thread, error) -> {
+      error.printStackTrace();
+      System.exit(1);
+    });
     int clients = Integer.parseInt(args[4]);
     ProcessEngine engine = ProcessEngineConfiguration.createStandaloneProcessEngineConfiguration()
         .setJdbcDriver("org.postgresql.Driver")
         .setJdbcUrl(args[0])
         .setJdbcUsername(args[1])
         .setJdbcPassword(args[2])
-        .setJdbcMaxActiveConnections(clients)
-        .setJdbcMaxIdleConnections(clients)
+        .setJdbcMaxActiveConnections(clients + SPARE_CONNECTIONS)
+        .setJdbcMaxIdleConnections(clients + SPARE_CONNECTIONS)
         .setDatabaseSchemaUpdate(ProcessEngineConfiguration.DB_SCHEMA_UPDATE_TRUE)
         .buildProcessEngine();
     engine.getRepositoryService().createDeployment().addInputStream("case.bpmn", new FileInputStream(args[3])).deploy();

@@ -167,7 +167,7 @@ function begin(run: Run, { actor, data, trigger, parent }: StartInput): void {
   const form = isByPerson && !(actor.isPlayed && event.form?.fields.length === 0) ? event.form : undefined;
   const given: JsonObject = form ? acceptAnswer(form, valuesOf(form, environment), data, actor, environment) : data;
   setVariables(run, root, given);
-  if (isByPerson && (process.hasForms || [...process.elements.values()].some(({ call }) => call))) state.given = given;
+  if (isByPerson && (process.hasForms || process.hasCalls)) state.given = given;
   // Nobody may pass for another initiator, unless they are trusted with all variables anyway.
   const mayName = !isByPerson || actor.admin || actor.isPlayed;
   if (event.initiator && !(mayName && Object.hasOwn(given, event.initiator)))

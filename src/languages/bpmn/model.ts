@@ -162,6 +162,7 @@ export type Process = {
   /** The names of its start events' messages and signals, and the texts of their timers. */
   starts: { event: Element; definition: EventDefinition; text: string }[];
   hasForms: boolean;
+  hasCalls: boolean;
   /** What its forms show or ask for, and its initiator. A task with no form changes none of them. */
   guarded: Set<string>;
   hasConditions: boolean;

@@ -92,6 +92,7 @@ class ProcessReader {
       starters: starters.users.length + starters.roles.length > 0 ? starters : undefined,
       starts: starts.flatMap((start) => this.#triggersOf(start)),
       hasForms: all.some(({ form }) => form),
+      hasCalls: all.some(({ call }) => call),
       guarded: new Set(
         all.flatMap(({ form, initiator }) => [...(form?.fields.map(({ name }) => name) ?? []), initiator ?? []].flat()),
       ),

@@ -182,31 +182,31 @@ export function inputsOfStep(step: FlowStep): Expression[] {
   return step.kind === 'decide' ? [...step.with.values()] : [];
 }
 
+/** The fields that an expression reads itself. */
+export function readBy(form: Flow['form'], expression: Expression): string[] {
+  return [...new Set([...expression.fields, ...[...form.fields.keys()].filter((field) => expression.reads(field))])];
+}
+
 /** The fields that an expression reads, also by way of computed ones. */
 export function inputsOf({ form, computed }: Pick<Flow, 'form' | 'computed'>, expression: Expression): string[] {
-  const readBy = (one: Expression): string[] => [
-    ...one.fields,
-    ...[...form.fields.keys()].filter((field) => one.reads(field)),
-  ];
-  const fields = new Set(readBy(expression));
+  const fields = new Set(readBy(form, expression));
   for (const field of fields) {
     const source = computed.get(field);
-    for (const input of source ? readBy(source) : []) fields.add(input);
+    for (const input of source ? readBy(form, source) : []) fields.add(input);
   }
   return [...fields];
 }
 
-/** The fields that a step's expression for a child reads, also by way of the `item`. */
-export function sourcesOf(flow: Pick<Flow, 'form' | 'computed'>, { each }: CallStep, input: Expression): string[] {
-  return [input, ...(each && input.variables.has('item') ? [each] : [])].flatMap((one) => inputsOf(flow, one));
+/** The fields that a step's expression for a child reads itself, or by way of the `item`. */
+export function sourcesOf(form: Flow['form'], { each }: CallStep, input: Expression): string[] {
+  return [input, ...(each && input.variables.has('item') ? [each] : [])].flatMap((one) => readBy(form, one));
 }
 
 /** A child has the same initiator, so it must hide these fields of its own from them too. */
 export function secretInputsOf(flow: Flow, step: CallStep, hidden = flow.hiddenFromInitiator): string[] {
   // What is computed from a hidden field is among the hidden ones, unless the flow reveals it.
-  const direct = { form: flow.form, computed: new Map() };
   return [...step.with].flatMap(([field, input]) =>
-    sourcesOf(direct, step, input).some((source) => hidden.includes(source)) ? field : [],
+    sourcesOf(flow.form, step, input).some((source) => hidden.includes(source)) ? field : [],
   );
 }
 

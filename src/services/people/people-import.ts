@@ -1,6 +1,6 @@
 import type { Attributes, Caller, Person } from '../../kernel/directory.ts';
 import { MAX_PROBLEMS } from '../../kernel/limits.ts';
-import type { Steps } from '../../kernel/steps.ts';
+import { mapInSteps, type Steps } from '../../kernel/steps.ts';
 import { didYouMean } from '../../kernel/suggest.ts';
 import { type Findings, readColumn, type SheetFinding, type Value } from '../sheet-values.ts';
 import { newConflicts, refusalOf } from './conflicts.ts';
@@ -109,14 +109,8 @@ export function planImport(sheet: Sheet, directory: Directory, actor: Caller): I
 }
 
 export function* applyImport({ people, roles }: ImportChanges, edit: DirectoryEdit): Steps<void> {
-  for (const { id, fields } of people) {
-    edit.putPerson(id, fields);
-    yield;
-  }
-  for (const { name, members } of roles) {
-    edit.putRole(name, members);
-    yield;
-  }
+  yield* mapInSteps(people, ({ id, fields }) => edit.putPerson(id, fields));
+  yield* mapInSteps(roles, ({ name, members }) => edit.putRole(name, members));
 }
 
 /** Each entry's attributes after the import, or none if the file has no such column. An empty cell takes one away. */

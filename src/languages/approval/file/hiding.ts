@@ -1,5 +1,5 @@
 import { groupBy } from '../../../kernel/group.ts';
-import { type Expression, type Flow, type FlowStep, inputsOf, inputsOfStep, sourcesOf } from '../flow.ts';
+import { type Flow, type FlowStep, inputsOfStep, readBy, sourcesOf } from '../flow.ts';
 import type { Builder } from './expressions.ts';
 import { requiredOf } from './fields.ts';
 import type { Path } from './findings.ts';
@@ -49,20 +49,19 @@ export function buildHiding(
 
 function derivationsOf({ form }: Builder, computed: Flow['computed'], steps: FlowStep[]): Derivation[] {
   // Only what each reads directly, so that a revealed field does not pass on the hiding of its own sources.
-  const direct = { form, computed: new Map() };
-  const readBy = (expressions: Expression[]): string[] => expressions.flatMap((one) => inputsOf(direct, one));
   const all = [...computed].map(
-    ([field, one]): Derivation => ({ at: ['computed', field], field, sources: readBy([one]) }),
+    ([field, one]): Derivation => ({ at: ['computed', field], field, sources: readBy(form, one) }),
   );
   for (const step of steps) {
     const at = ['steps', step.name, step.kind];
     if (step.kind === 'call' && step.into !== undefined) {
-      const sources = [...step.with.values()].flatMap((one) => sourcesOf(direct, step, one));
+      const sources = [...step.with.values()].flatMap((one) => sourcesOf(form, step, one));
       all.push({ at: [...at, 'into'], field: step.into, sources });
     }
     if (step.kind !== 'decide' && step.kind !== 'http') continue;
+    const asked = inputsOfStep(step).flatMap((one) => readBy(form, one));
     for (const [field, one] of step.set)
-      all.push({ at: [...at, 'set', field], field, sources: readBy([one, ...inputsOfStep(step)]) });
+      all.push({ at: [...at, 'set', field], field, sources: [...readBy(form, one), ...asked] });
   }
   return all;
 }

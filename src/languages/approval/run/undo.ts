@@ -1,4 +1,4 @@
-import type { ChildResult, Drawing, Effect, Undoing } from '../../../kernel/machine.ts';
+import { type ChildResult, type Drawing, type Effect, type Undoing, undoingOfAll } from '../../../kernel/machine.ts';
 import { without } from '../../shared/case-data/content.ts';
 import { HTTP_TRANSPORT } from '../../shared/http.ts';
 import { type Flow, type FlowStep, grantedOutcomes, runSideBySide, type Undo } from '../flow.ts';
@@ -23,7 +23,7 @@ function outcomesThatUndo(flow: Flow, { undo }: FlowStep): string[] {
 
 /** What children have done stands or falls with their parent, whichever way the step is left. */
 export function inheritUndo(run: CaseRun, step: FlowStep, results: ChildResult[]): void {
-  const inherited = results.flatMap(({ undo = [] }) => undo.toReversed());
+  const inherited = undoingOfAll(results).reverse();
   if (inherited.length === 0) return;
   const [key, on] = [nextKey(run), outcomesThatUndo(run.flow, step)];
   run.state.undo = [...(run.state.undo ?? []), ...inherited.map((work) => ({ key, on, work, replacedBy: step.name }))];

@@ -6,7 +6,7 @@ import type { Work } from '../../../engine/work.ts';
 import { groupBy } from '../../../kernel/group.ts';
 import { MAX_PROBLEMS } from '../../../kernel/limits.ts';
 import { messageOf, Refusal } from '../../../kernel/refusal.ts';
-import type { Steps } from '../../../kernel/steps.ts';
+import { mapInSteps, type Steps } from '../../../kernel/steps.ts';
 import type { Table } from '../../../storage/changes.ts';
 import type { Core } from '../../core.ts';
 import { folded } from '../../people/directory.ts';
@@ -155,10 +155,7 @@ export class Ldap {
   }
 
   *#save({ people, links, roles }: SyncPlan, edit: DirectoryEdit, work: Work): Steps<void> {
-    for (const [id, link] of links) {
-      this.#links.set(work, id, link);
-      yield;
-    }
+    yield* mapInSteps(links, ([id, link]) => this.#links.set(work, id, link));
     yield* applyImport({ people: people.map((person) => ({ id: person.id, fields: person })), roles }, edit);
   }
 

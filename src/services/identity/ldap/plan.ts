@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Collection } from '../../../engine/collection.ts';
 import type { Person } from '../../../kernel/directory.ts';
 import { groupBy } from '../../../kernel/group.ts';
-import type { Steps } from '../../../kernel/steps.ts';
+import { mapInSteps, type Steps } from '../../../kernel/steps.ts';
 import { newConflictsInSteps, refusalOf } from '../../people/conflicts.ts';
 import { type Directory, folded, type Role } from '../../people/directory.ts';
 import { freeId } from '../../people/edit.ts';
@@ -23,11 +23,7 @@ export type SyncPlan = { people: Person[]; links: Map<string, Link>; roles: Role
 export function* planSync(snapshot: Snapshot, directory: Directory, stored: Collection<Link>): Steps<SyncPlan> {
   const problems = [...snapshot.problems];
   const ids = yield* identify(snapshot.people, directory, stored, problems);
-  const idAt = new Map<string, string | undefined>();
-  for (const { dn, key } of snapshot.people) {
-    idAt.set(foldedDn(dn), ids.get(key));
-    yield;
-  }
+  const idAt = new Map(yield* mapInSteps(snapshot.people, ({ dn, key }) => [foldedDn(dn), ids.get(key)] as const));
   const people = new Map<string, Person>();
   const links = new Map<string, Link>();
 
